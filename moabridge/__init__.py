@@ -1,0 +1,5 @@
+"""Drive the real MOA from Python. Names load on first use, so importing starts no JVM."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""The moabridge command: one module a subcommand."""

@@ -1,0 +1,1 @@
+"""Running MOA's tasks, and what they give."""
