@@ -118,7 +118,7 @@ def build_jars() -> None:
         (output / stale).unlink()
 
 
-class JarsHook(BuildHookInterface[Any, Any]):
+class JarsHook(BuildHookInterface):  # type: ignore[type-arg]  # Its arity varies by release.
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         main()
 
