@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from moabridge.streams.chunk import Chunk
-from moabridge.streams.schema import Schema
+from moabridge.streams.schema import Key, Keys, Schema, abridge
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from moabridge.streams.io import File
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,3 +44,128 @@ class Stream:
 
     def chunks(self) -> Iterator[Chunk]:
         return iter(self.source())
+
+    @staticmethod
+    def from_arrays(
+        X: Any,
+        y: Any,
+        *,
+        names: Sequence[str] | None = None,
+        classes: Iterable[object] | None = None,
+        regression: bool | None = None,
+        nominal: Keys = (),
+        name: str = "arrays",
+    ) -> Stream:
+        """Rows from a matrix (NumPy, SciPy sparse or DataFrame) and its target.
+
+        A numeric `X` is not copied, so it may be a memory map; leave it unchanged while in use.
+        """
+        from moabridge.streams.arrays import from_arrays
+
+        return from_arrays(X, y, names, classes, regression, nominal, name)
+
+    @staticmethod
+    def from_frame(
+        frame: pd.DataFrame,
+        target: Key | None = None,
+        *,
+        classes: Iterable[object] | None = None,
+        regression: bool | None = None,
+        nominal: Keys = (),
+        name: str = "frame",
+    ) -> Stream:
+        """Rows from a DataFrame. The target is the last column unless named.
+
+        A target of text or whole numbers is a class unless `regression` is true. `classes` fixes
+        its labels and their order. `nominal` names columns whose numbers are labels.
+        """
+        from moabridge.streams.frames import from_frame
+
+        return from_frame(frame, target, classes, regression, nominal, name)
+
+    @staticmethod
+    def from_chunks(
+        chunks: Iterable[Any] | Callable[[], Iterable[Any]],
+        *,
+        classes: Iterable[object] | None = None,
+        regression: bool = False,
+        target: Key | None = None,
+        names: Sequence[str] | None = None,
+        labels: Mapping[str, Iterable[object]] | None = None,
+        schema: Schema | None = None,
+        name: str = "chunks",
+    ) -> Stream:
+        """Rows from a live or endless source of `(X, y)` pairs or DataFrames.
+
+        MOA fixes all labels before the first row, so give `classes` (or `regression=True`), and
+        `labels` for each text column that is not a Categorical; or else a whole `schema`, and
+        the source may then yield `Chunk`s too. Without a schema, the first item is read at once.
+        An iterator gives one pass; a function that returns a fresh one gives any number.
+        """
+        from moabridge.streams.live import from_chunks
+
+        return from_chunks(chunks, classes, regression, target, names, labels or {}, schema, name)
+
+    def head(self, rows: int = 5) -> Stream:
+        """The stream up to its `rows`-th real row."""
+        from moabridge.streams.derived import head
+
+        return head(self, rows)
+
+    def select(self, columns: Keys) -> Stream:
+        """Only these columns, in this order; the target comes last unless it is among them."""
+        from moabridge.streams.derived import select
+
+        return select(self, columns)
+
+    def drop(self, columns: Keys) -> Stream:
+        """All columns but these."""
+        from moabridge.streams.derived import drop
+
+        return drop(self, columns)
+
+    def shuffle(self, seed: int = 1) -> Stream:
+        """The rows in a random order that `seed` fixes. Each pass holds them all in memory."""
+        from moabridge.streams.derived import shuffle
+
+        return shuffle(self, seed)
+
+    def to_frame(self, *, marks: bool = False) -> pd.DataFrame:
+        """All rows, columns in declared order. `marks` adds synthetic marks and row weights."""
+        from moabridge.streams.frames import to_frame
+
+        return to_frame(self, marks)
+
+    def to_arff(self, file: File, *, progress: bool = True) -> None:
+        """Write ARFF that MOA reads, atomically; gzipped if the name ends in .gz."""
+        from moabridge.streams.arff.writer import write_arff
+
+        write_arff(self, file, progress)
+
+    def to_csv(self, file: File, *, progress: bool = True) -> None:
+        """Write CSV with a header, atomically; gzipped if the name ends in .gz."""
+        from moabridge.streams.csv_writer import write_csv
+
+        write_csv(self, file, progress)
+
+    def to_parquet(self, file: File, *, progress: bool = True) -> None:
+        """Write Parquet, atomically."""
+        from moabridge.streams.parquet import write_parquet
+
+        write_parquet(self, file, progress)
+
+    def __repr__(self) -> str:
+        schema = self.schema
+        target = schema.columns[schema.target]
+        kinds = Counter(column.kind for column in schema.columns if column is not target)
+        facts = {
+            "rows": "not counted" if self.rows is None else f"{self.rows:,}",
+            "features": ", ".join(f"{count:,} {kind}" for kind, count in kinds.items()),
+            "target": f"{target.name!r} ({abridge(target.labels, 8) or target.kind})",
+            "drifts": ", ".join(map(str, self.drifts)),
+            "origin": self.origin,
+        }
+        if self.has_synthetic:
+            facts["rows"] += ", plus synthetic rows"
+        lines = [f"  {key:<9}{value}" for key, value in facts.items() if value]
+        return "\n".join([f"Stream {schema.name!r}", *lines])
