@@ -1,0 +1,1 @@
+"""Seizure times from the label formats that EEG data sets use."""

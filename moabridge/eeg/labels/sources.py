@@ -1,0 +1,185 @@
+"""Finding each recording's seizures in whatever labels the user has."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+
+from moabridge.eeg.edf import SUFFIXES, Recording, read_annotations
+from moabridge.eeg.labels.chbmit import Summary
+from moabridge.eeg.labels.names import EventNames
+from moabridge.eeg.labels.siena import SeizureList, siena_key
+from moabridge.eeg.labels.table import Event, read_table
+from moabridge.eeg.labels.text import Seizure, key_and_value, read_lines, recording_key, unusable
+from moabridge.errors import DataError
+from moabridge.files import StrPath
+
+Intervals = Iterable[Sequence[float]]
+ByFile = Mapping[str, StrPath | Intervals] | Mapping[Path, StrPath | Intervals]
+Labels = StrPath | Intervals | ByFile
+Overrides = StrPath | ByFile
+_Parsed = SeizureList | Summary | list[Event]
+
+# Labels in whole seconds may round an end up past the last sample.
+_END_SLACK_SECONDS = 1
+
+
+def find_seizures(
+    recordings: Sequence[Recording],
+    labels: Labels | None,
+    overrides: Overrides | None,
+    events: Sequence[str] | None,
+    notes: list[str],
+) -> list[list[tuple[float, float]]]:
+    """Each recording's seizures in seconds: in order, inside it, and not overlapping."""
+    finder = _Finder(recordings, EventNames(events), notes)
+    if not (labels is None or isinstance(labels, str | PathLike | Mapping)):
+        labels = list(labels)
+    overridden = finder.overridden(overrides or {})
+    by_file = finder.by_file(labels) if isinstance(labels, Mapping) else None
+    found = []
+    for recording in recordings:
+        key = recording_key(recording.path.name)
+        if key in overridden:
+            notes.append(f"{recording.path.name}: labelled by the override")
+            seizures = finder.read(overridden[key], recording, alone=True)
+        elif labels is None:
+            seizures = finder.read(_labels_beside(recording.path), recording, alone=True)
+        elif by_file is None:
+            assert not isinstance(labels, Mapping)
+            seizures = finder.read(labels, recording, alone=len(recordings) == 1)
+        elif key in by_file:
+            seizures = finder.read(by_file[key], recording, alone=True)
+        else:
+            raise DataError("labels has no entry for it; [] means no seizure", recording.path)
+        found.append(_merged(seizures, recording))
+    doubtful = finder.names.passed_over - {"bckg"} or finder.read_annotations
+    if doubtful and not any(found):
+        raise finder.names.none_found()
+    finder.note_missing_recordings()
+    return found
+
+
+class _Finder:
+    def __init__(self, recordings: Sequence[Recording], names: EventNames, notes: list[str]):
+        self.recordings = recordings
+        self.keys = [recording_key(recording.path.name) for recording in recordings]
+        self.names = names
+        self.notes = notes
+        self.parsed: dict[Path, _Parsed] = {}
+        self.read_annotations = False
+
+    def by_file(self, mapping: ByFile) -> dict[str, StrPath | Intervals]:
+        for name in mapping:
+            if (count := self.keys.count(recording_key(str(name)))) != 1:
+                raise DataError(f"labels are given for {name}, the name of {count} recordings")
+        return {recording_key(str(name)): labels for name, labels in mapping.items()}
+
+    def overridden(self, overrides: Overrides) -> dict[str, StrPath | Intervals]:
+        if isinstance(overrides, Mapping):
+            return self.by_file(overrides)
+        path = Path(overrides).expanduser()
+        table = self._parse(path)
+        if not isinstance(table, list) or any(event.recording is None for event in table):
+            raise DataError("overrides must be a table of file, onset and end", path)
+        return self.by_file({str(event.recording): path for event in table})
+
+    def read(self, labels: StrPath | Intervals, recording: Recording, alone: bool) -> list[Seizure]:
+        """`alone` says that `labels` are meant for this recording and no other."""
+        if not isinstance(labels, str | PathLike):
+            seizures = _from_pairs(labels)
+            if seizures and not alone:
+                raise DataError("with several recordings, give labels={file name: intervals}")
+            return seizures
+        path = Path(labels).expanduser()
+        source = self._parse(path)
+        if isinstance(source, SeizureList):
+            return source.seizures(recording, self.notes)
+        if isinstance(source, Summary):
+            return source.seizures(recording.path)
+        if any(event.recording for event in source):
+            source = self._rows_for(recording, source, path)
+        elif not alone:
+            raise DataError("with several recordings, the labels need a 'file' column", path)
+        return self.names.seizures(source, path)
+
+    def _rows_for(self, recording: Recording, table: list[Event], path: Path) -> list[Event]:
+        key = recording_key(recording.path.name)
+        rows = [event for event in table if event.recording == key]
+        if rows and self.keys.count(key) > 1:
+            raise DataError(f"several recordings are called {recording.path.name}", path)
+        # A row for an unknown file may be this recording's, misspelt.
+        if not rows and (strangers := {str(event.recording) for event in table} - set(self.keys)):
+            cause = f"no row is for {recording.path.name}, and {min(strangers)!r} is not being read"
+            raise unusable(cause, recording.path, path)
+        return rows
+
+    def _parse(self, path: Path) -> _Parsed:
+        if path not in self.parsed:
+            self.read_annotations |= path.suffix.lower() in SUFFIXES
+            self.parsed[path] = _parse(path)
+        return self.parsed[path]
+
+    def note_missing_recordings(self) -> None:
+        read = {siena_key(recording.path.name) for recording in self.recordings}
+        for path, source in self.parsed.items():
+            if isinstance(source, SeizureList):
+                missing = [entry.name for key, entry in source.entries.items() if key not in read]
+                if missing:
+                    self.notes.append(f"listed in {path.name} but not read: {', '.join(missing)}")
+
+
+def _parse(path: Path) -> _Parsed:
+    if path.suffix.lower() in SUFFIXES:
+        annotations = read_annotations(path)
+        if annotations is None:
+            cause = "no labels: it has no annotations; give a label file or intervals as labels"
+            raise DataError(f"{cause}, or labels=[] or --no-seizures if there is no seizure", path)
+        return [
+            Event(onset, onset + duration if duration > 0 else None, text)
+            for onset, duration, text in annotations
+        ]
+    lines = read_lines(path)
+    keys = {key_and_value(line)[0] for line in lines if ":" in line.text}
+    if "number of seizures in file" in keys:
+        return Summary(path, lines)
+    return SeizureList(path, lines) if "file name" in keys else read_table(path, lines)
+
+
+def _labels_beside(recording: Path) -> Path:
+    """The label file in the recording's folder, or else the recording, for its annotations."""
+    bids = re.escape(re.sub(r"_i?eeg$", "", recording.stem)) + r"_events\.tsv"
+    patient = re.escape(re.split(r"[-_]", recording.stem)[0][:5])
+    for pattern in (bids, rf"seizures-list-{patient}\.txt", rf"{patient}-summary\.txt"):
+        for file in sorted(recording.parent.iterdir()):
+            if re.fullmatch(pattern, file.name, re.I):
+                return file
+    if re.fullmatch(r"pn\d\d-[\d.]+", recording.stem, re.I):
+        cause = f"no Seizures-list-{recording.stem[:4]}.txt in its folder"
+        raise unusable(cause, recording, recording)
+    return recording
+
+
+def _from_pairs(intervals: Intervals) -> list[Seizure]:
+    try:
+        return [Seizure(float(onset), float(end)) for onset, end in intervals]
+    except (TypeError, ValueError):
+        raise DataError("intervals must be (onset, end) pairs of seconds") from None
+
+
+def _merged(seizures: list[Seizure], recording: Recording) -> list[tuple[float, float]]:
+    merged: list[tuple[float, float]] = []
+    for onset, end, file, line in sorted(seizures, key=lambda seizure: seizure.onset):
+        inside = 0 <= onset < recording.seconds and end <= recording.seconds + _END_SLACK_SECONDS
+        if not (inside and onset < end and math.isfinite(end)):
+            cause = (
+                f"a seizure from {onset:g} to {end:g} s cannot be in {recording.path.name}, "
+                f"which runs from 0 to {recording.seconds:g} s"
+            )
+            raise DataError(cause, file, line)
+        if merged and onset < merged[-1][1]:
+            onset, earlier_end = merged.pop()
+            end = max(end, earlier_end)
+        merged.append((float(onset), float(min(end, recording.seconds))))
+    return merged

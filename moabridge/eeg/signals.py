@@ -1,0 +1,95 @@
+"""Matching signals across recordings by label."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from moabridge.eeg.edf import Recording, Signal
+from moabridge.errors import DataError
+
+
+@dataclass(frozen=True)
+class Channel:
+    """One signal, as each recording holds it."""
+
+    name: str
+    signals: tuple[Signal, ...]
+
+    @property
+    def lowest_rate(self) -> Fraction:
+        return min(signal.rate for signal in self.signals)
+
+
+def match_signals(
+    recordings: Sequence[Recording], wanted: Sequence[str] | None, notes: list[str]
+) -> list[Channel]:
+    """The wanted signals, or else those that all recordings share, in the first one's order."""
+    indexes = [_index(recording) for recording in recordings]
+    names: dict[str, str] = {}
+    if wanted is None:
+        for index in indexes:
+            for key, (name, _) in index.items():
+                names.setdefault(key, name)
+    else:
+        for name in wanted:
+            names[_key(name) if _key(name) in indexes[0] else _short(_key(name))] = name
+
+    channels, left_out = [], []
+    for key, name in names.items():
+        fault = _fault(key, name, recordings, indexes)
+        if fault is None:
+            channels.append(Channel(indexes[0][key][0], tuple(index[key][1] for index in indexes)))
+        elif wanted is None:
+            left_out.append(name)
+        else:
+            raise fault
+    if not channels:
+        raise DataError("the recordings have no signal in common" if names else "no signal named")
+    if left_out:
+        notes.append(
+            f"left out, as not in every recording with the same unit: {', '.join(left_out)}"
+        )
+    return channels
+
+
+def _fault(
+    key: str,
+    name: str,
+    recordings: Sequence[Recording],
+    indexes: list[dict[str, tuple[str, Signal]]],
+) -> DataError | None:
+    for recording, index in zip(recordings, indexes, strict=True):
+        if key not in index:
+            present = ", ".join(label for label, _ in index.values())
+            return DataError(f"no signal {name!r}; there are: {present}", recording.path)
+        unit, first_unit = index[key][1].unit, indexes[0][key][1].unit
+        if unit != first_unit:
+            return DataError(
+                f"signal {name!r} is in {unit!r}, but in {first_unit!r} in {recordings[0].path}",
+                recording.path,
+            )
+    return None
+
+
+def _index(recording: Recording) -> dict[str, tuple[str, Signal]]:
+    """Each signal and its column name, under a key that ignores case and a leading "EEG"."""
+    named: dict[str, tuple[str, Signal]] = {}
+    seen: Counter[str] = Counter()
+    for signal in recording.signals:
+        name = label = signal.label or "unnamed"
+        seen[_key(label)] += 1
+        # CHB-MIT holds T8-P8 twice; "class" is the target's name.
+        while _key(name) in named or name == "class":
+            name = f"{label} ({seen[_key(label)]})"
+            seen[_key(label)] += _key(name) in named
+        named[_key(name)] = name, signal
+    return {key if _short(key) in named else _short(key): value for key, value in named.items()}
+
+
+def _key(label: str) -> str:
+    return " ".join(label.casefold().split())
+
+
+def _short(key: str) -> str:
+    return key.removeprefix("eeg ")
