@@ -26,3 +26,4 @@ from .streams.parquet import read_parquet as read_parquet
 from .streams.schema import Column as Column
 from .streams.schema import Schema as Schema
 from .streams.stream import Stream as Stream
+from .version import VERSION as VERSION

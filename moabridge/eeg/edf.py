@@ -68,7 +68,7 @@ class Recording:
             return np.frombuffer(data, "<i2").reshape(stop - first, -1)
         # Read each 24-bit sample with the byte before it, then shift that byte out.
         padded = np.ndarray(size // 3, "<i4", b"\0" + data, strides=3)
-        return (padded >> 8).reshape(stop - first, -1)
+        return np.asarray(padded >> 8).reshape(stop - first, -1)
 
 
 def open_recording(path: Path) -> Recording:

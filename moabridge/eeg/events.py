@@ -100,7 +100,7 @@ def _flagged_rows(result: Result, spans: tuple[Span, ...]) -> NDArray[np.bool_]:
             "the rows scored are not this stream's windows in time order; "
             "seizures cannot be scored after shuffling, skipping or relabelling rows"
         )
-    return (predictions["predicted"] == SEIZURE).to_numpy()
+    return np.asarray(predictions["predicted"] == SEIZURE, np.bool_)
 
 
 def _alarms(flagged: NDArray[np.bool_], consecutive: int) -> NDArray[np.bool_]:

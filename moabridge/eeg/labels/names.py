@@ -8,7 +8,7 @@ from moabridge.eeg.labels.table import Event
 from moabridge.eeg.labels.text import Seizure
 from moabridge.errors import DataError
 
-_SEIZURE = r"(sz|seiz|seizure|ictal)( ?#?\d+)?|sz[_-]\S+"
+_SEIZURE = r"(sz|seiz|seizure|ictal)( ?#?\d+)?|sz_\S+"
 _MIGHT_BE_SEIZURE = r"seiz|sz\b|\bsz|\bictal"
 _MARK = r"(.*?)[ _-]?(?:(start|onset|begin)|(end|offset|stop))"
 _HOW_TO_NAME = "name the events that are seizures with events=[...] or --events"

@@ -39,13 +39,18 @@ def find_seizures(
     overridden = finder.overridden(overrides or {})
     by_file = finder.by_file(labels) if isinstance(labels, Mapping) else None
     found = []
+    unlabelled, label_files = [], False
     for recording in recordings:
         key = recording_key(recording.path.name)
         if key in overridden:
             notes.append(f"{recording.path.name}: labelled by the override")
             seizures = finder.read(overridden[key], recording, alone=True)
         elif labels is None:
-            seizures = finder.read(_labels_beside(recording.path), recording, alone=True)
+            beside = _labels_beside(recording.path)
+            seizures = finder.read(beside, recording, alone=True)
+            label_files |= beside != recording.path
+            if beside == recording.path and not seizures:
+                unlabelled.append(beside)
         elif by_file is None:
             assert not isinstance(labels, Mapping)
             seizures = finder.read(labels, recording, alone=len(recordings) == 1)
@@ -54,8 +59,11 @@ def find_seizures(
         else:
             raise DataError("labels has no entry for it; [] means no seizure", recording.path)
         found.append(_merged(seizures, recording))
-    doubtful = finder.names.passed_over - {"bckg"} or finder.read_annotations
-    if doubtful and not any(found):
+    if unlabelled and label_files:
+        cause = "other recordings have a label file beside them, and this one has none"
+        raise unusable(cause, unlabelled[0], unlabelled[0])
+    annotated = any(path.suffix.lower() in SUFFIXES for path in finder.parsed)
+    if not any(found) and (annotated or finder.names.passed_over - {"bckg"}):
         raise finder.names.none_found()
     finder.note_missing_recordings()
     return found
@@ -68,7 +76,6 @@ class _Finder:
         self.names = names
         self.notes = notes
         self.parsed: dict[Path, _Parsed] = {}
-        self.read_annotations = False
 
     def by_file(self, mapping: ByFile) -> dict[str, StrPath | Intervals]:
         for name in mapping:
@@ -117,7 +124,6 @@ class _Finder:
 
     def _parse(self, path: Path) -> _Parsed:
         if path not in self.parsed:
-            self.read_annotations |= path.suffix.lower() in SUFFIXES
             self.parsed[path] = _parse(path)
         return self.parsed[path]
 

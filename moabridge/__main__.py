@@ -1,0 +1,3 @@
+from moabridge.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,64 @@
+"""A MOA task on a Java thread, watched from the Python thread that started it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import jpype
+
+from moabridge.jvm.runtime import Java, java_class, log_prints, moa_error
+
+POLL_MILLIS = 50
+_CANCEL_MILLIS = 500
+_PRINTS_KEPT = 2000
+
+
+class Job:
+    def __init__(self, task: Java) -> None:
+        self.java = java_class("moabridge.Job")(task)
+        self.printed = ""
+        """The end of what Java printed while this ran."""
+
+    def finished(self, wait_millis: int = 0) -> bool:
+        done = bool(self.java.finishedWithin(wait_millis))
+        if printed := log_prints():
+            self.printed = f"{self.printed}\n{printed}"[-_PRINTS_KEPT:].strip()
+        return done
+
+    def result(self, while_waiting: Callable[[], object]) -> Java:
+        # Short waits, because Python handles Ctrl-C only between calls into Java.
+        while not self.finished(POLL_MILLIS):
+            while_waiting()
+        try:
+            return self.java.result()
+        except jpype.JException as cause:
+            error = moa_error(cause)
+        if "System.exit" in str(error) and self.printed:
+            error.args = (f"{error}. It printed: {self.printed}",)
+        raise error
+
+
+@contextmanager
+def running(task: Java, parts: list[Java]) -> Iterator[Job]:
+    """Start `task`; on leaving, cancel it if need be and stop the thread pools of its `parts`."""
+    job = Job(task)
+    try:
+        job.java.start()
+        yield job
+    finally:
+        job.java.cancel()
+        job.finished(_CANCEL_MILLIS)
+        for part in parts:
+            _stop_thread_pools(part)
+
+
+def _stop_thread_pools(part: Java) -> None:
+    """Ensembles with a number of jobs start a pool that they never stop."""
+    pool_type = java_class("java.util.concurrent.ExecutorService").class_
+    owner = part.getClass()
+    while owner is not None:
+        for field in owner.getDeclaredFields():
+            if pool_type.isAssignableFrom(field.getType()):
+                field.setAccessible(True)
+                if (pool := field.get(part)) is not None:
+                    pool.shutdownNow()
+        owner = owner.getSuperclass()
