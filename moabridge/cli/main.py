@@ -29,7 +29,9 @@ _INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    args = _parser(next((word for word in arguments if word in COMMANDS), None)).parse_args(arguments)
+    args = _parser(next((word for word in arguments if word in COMMANDS), None)).parse_args(
+        arguments
+    )
     try:
         _configure(args)
         status = args.run(args)

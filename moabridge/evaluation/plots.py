@@ -37,16 +37,22 @@ def plot_results(
             lane = detecting.index(name)
             lanes.vlines(result.warnings, lane - 0.12, lane + 0.12, "0.7", lw=0.8)
             lanes.vlines(result.drifts, lane - 0.4, lane + 0.4, colour, lw=1.5)
-    for number, row in enumerate(sorted({row for r in results.values() for row in r.stream.drifts})):
+    for number, row in enumerate(
+        sorted({row for r in results.values() for row in r.stream.drifts})
+    ):
         for plot in axes:
             plot.axvline(row, color="k", ls=":", lw=1, label=None if number else "true drift")
     if detecting:
         figure.axes[0].get_gridspec().set_height_ratios([8, 1 + len(detecting)])  # type: ignore[union-attr]
-        lanes.set_yticks(range(len(detecting)), [str(results[n].protocol.detector) for n in detecting])
+        lanes.set_yticks(
+            range(len(detecting)), [str(results[n].protocol.detector) for n in detecting]
+        )
         lanes.set_ylim(len(detecting) - 0.5, -0.5)
         lanes.set_title("alarms (long) and warnings (short)", fontsize="small", loc="left")
         lanes.grid(False)
     lanes.set_xlabel("rows")
     lanes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    figure.legend(*curves.get_legend_handles_labels(), loc="outside upper center", ncols=5, frameon=False)
+    figure.legend(
+        *curves.get_legend_handles_labels(), loc="outside upper center", ncols=5, frameon=False
+    )
     return finish(figure, path)

@@ -112,7 +112,9 @@ def plan(
     if scoring not in ("real", "paper"):
         raise CommandError(f"scoring is 'real' or 'paper', not {scoring!r}.")
     if regression and (detector or delay or stream.has_synthetic or scoring == "paper"):
-        raise CommandError("The target is numeric; detectors, delays and oversampling need classes.")
+        raise CommandError(
+            "The target is numeric; detectors, delays and oversampling need classes."
+        )
     if delay and scoring == "paper":
         raise CommandError("The paper's scoring has no label delay.")
     if learner is None:

@@ -16,7 +16,9 @@ def create(text: str, base: str, extra_options: list[Java] | None = None) -> Jav
     text = task_line.clean(text)
     required = java_class(base).class_
     try:
-        return java_class("moa.options.ClassOption").cliStringToObject(text, required, extra_options)
+        return java_class("moa.options.ClassOption").cliStringToObject(
+            text, required, extra_options
+        )
     except jpype.JException as error:
         if isinstance(causes(error)[-1], java_class("java.lang.Error")):
             raise moa_error(error) from None

@@ -54,7 +54,11 @@ def blocks(chunk: Chunk) -> Iterator[Java]:
         if isinstance(values, np.ndarray):
             arrays = doubles(values), None, None
         else:
-            arrays = doubles(values.data), jpype.JInt[:](values.indptr), jpype.JInt[:](values.indices)
+            arrays = (
+                doubles(values.data),
+                jpype.JInt[:](values.indptr),
+                jpype.JInt[:](values.indices),
+            )
         weights = None if part.weights is None else doubles(part.weights)
         synthetic = None if part.synthetic is None else jpype.JBoolean[:](part.synthetic)
         yield block(len(part), *arrays, weights, synthetic)
@@ -68,7 +72,9 @@ def schema_of(header: Java, name: str) -> Schema:
     columns = []
     for attribute in map(header.attribute, range(header.numAttributes())):
         if attribute.isNominal():
-            columns.append(Column(attribute.name(), "nominal", tuple(attribute.getAttributeValues())))
+            columns.append(
+                Column(attribute.name(), "nominal", tuple(attribute.getAttributeValues()))
+            )
         else:
             columns.append(Column(attribute.name()))
     return Schema(tuple(columns), min(int(header.classIndex()), len(columns) - 1), name)
