@@ -4,7 +4,7 @@ from .errors import DataError as DataError
 from .errors import MoaBridgeError as MoaBridgeError
 from .errors import MoaError as MoaError
 from .errors import MoaMemoryError as MoaMemoryError
-from .evaluation.crosscheck import crosscheck as crosscheck
+from .evaluation.crosscheck.check import crosscheck as crosscheck
 from .evaluation.detection import detect as detect
 from .evaluation.drift_scores import score_drifts as score_drifts
 from .evaluation.prequential import evaluate_prequential as evaluate_prequential

@@ -53,6 +53,13 @@ def _depths(text: str) -> list[int]:
     return [0, *accumulate(1 if mark == "(" else -1 for mark in re.findall(r"[()]", text))]
 
 
+def own_flags(line: str) -> set[str]:
+    """The options, such as "-l", that a line gives its first class and not one nested in it."""
+    pieces = zip(re.split(r"[()]", line), _depths(line), strict=True)
+    outermost = " ".join(piece for piece, depth in pieces if depth == 0)
+    return set(re.findall(r"(?<= )-[A-Za-z]\b", outermost))
+
+
 def unbalanced(text: str) -> str | None:
     """What is wrong with the parentheses, if anything."""
     depths = _depths(text)

@@ -23,7 +23,7 @@ MAX_CURVE_ROWS = 100_000
 _DEFAULT_CURVE_ROWS = 10_000
 _JAVA_INT = 2**31 - 1
 # These fail under MOA's DriftDetectionMethodClassifier, which keeps the header from them.
-_NEED_HEADER = ("AccuracyWeightedEnsemble",)
+_NEED_HEADER = ("AccuracyWeightedEnsemble", "AccuracyUpdatedEnsemble", "DACC", "LearnNSE", "SAMkNN")
 
 
 def evaluate_prequential(

@@ -20,7 +20,7 @@ _MODEL_CLASSES = (
 @dataclass
 class Inspection:
     arff_files: list[Path] = field(default_factory=list)
-    writes_files: bool = False
+    output_options: list[Java] = field(default_factory=list)
     threaded_parts: list[Java] = field(default_factory=list)
 
     def require_readable_arff(self) -> None:
@@ -47,7 +47,7 @@ def inspect(instance: Java) -> Inspection:
 def _note_file(found: Inspection, owner: Java, option: Java) -> None:
     name = option.getValue()
     if option.isOutputFile():
-        found.writes_files |= bool(name)
+        found.output_options += [option] if name else []
     elif class_name(owner).endswith("ArffFileStream"):
         if not name:
             raise CommandError(f"{class_name(owner)} needs a file: -f FILE.")

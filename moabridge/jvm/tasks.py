@@ -1,6 +1,7 @@
 """Runs any of MOA's tasks and brings back its result as plain data."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from moabridge.errors import CommandError, MoaError
@@ -20,11 +21,15 @@ class TaskOutput:
     measurements: dict[str, float] | None = None
 
 
-def run(command: str, progress: bool) -> TaskOutput:
+def run(command: str, progress: bool, outputs_to: Path | None = None) -> TaskOutput:
+    """With `outputs_to`, each file that the task writes goes there, under its option's name."""
     with java_errors(), StaticState(command).in_place():
         task = parse(command)
         found = inspect(task)
-        if found.writes_files:
+        if outputs_to is not None:
+            for option in found.output_options:
+                option.setValue(str(outputs_to / option.getName()))
+        if found.output_options:
             found.require_readable_arff()
         if class_name(task) == "moa.tasks.WriteStreamToARFFFile":
             _make_interruptible(task.streamOption)
@@ -32,11 +37,17 @@ def run(command: str, progress: bool) -> TaskOutput:
             running(task, found.threaded_parts) as job,
             progress_bar(100, unit="%", enabled=progress) as bar,
         ):
-            if not found.writes_files:
+            if not found.output_options:
                 # Nothing can be spoilt, so the check runs beside the task and costs it no time.
                 found.require_readable_arff()
             result = job.result(lambda: bar.reach(int(100 * job.java.fractionDone())))
         return output(task, result, job.printed)
+
+
+def validate(command: str) -> None:
+    """Raise what `run` would raise before the task starts."""
+    with java_errors():
+        inspect(parse(command)).require_readable_arff()
 
 
 def parse(command: str) -> Java:

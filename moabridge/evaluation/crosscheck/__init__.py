@@ -1,0 +1,1 @@
+"""Compares what MOA saved with a fresh run of the same command."""
