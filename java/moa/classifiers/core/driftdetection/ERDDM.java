@@ -73,6 +73,10 @@ public class ERDDM extends AbstractChangeDetector {
         }
     }
 
+    public DriftRecord[] getHistory() {
+        return new DriftRecord[0];
+    }
+
     @Override
     public void getDescription(StringBuilder out, int indent) {
         out.append("ERDDM, error rate ").append(estimation);
