@@ -1,5 +1,7 @@
 """The one JVM of this process: starting it, reaching its classes, translating its errors."""
 
+import atexit
+import gc
 import locale
 import logging
 import os
@@ -75,11 +77,27 @@ def _launch(chosen: settings.Settings) -> None:
             f"Java at {chosen.java_home} did not start with {' '.join(chosen.flags()[1:])}: {error}"
         ) from None
     settings.freeze()
+    _uncouple_collectors()
     system = _load_class("java.lang.System")
     for level, redirect in (logging.INFO, system.setOut), (logging.WARNING, system.setErr):
         _prints[level] = _load_class("moabridge.Prints")()
         redirect(_prints[level].printStream())
     _started_in_process = os.getpid()
+
+
+def _uncouple_collectors() -> None:
+    """JPype answers a garbage collection on either side with a full one on the other.
+
+    That frees Python objects held by Java, of which we make none. It takes up to a fifth of a
+    core, and its Java thread aborts the process if it asks for the GIL while Python exits.
+    """
+    gc.callbacks[:] = [hook for hook in gc.callbacks if hook is not jpype._jpype._collect]
+    queue = _load_class("org.jpype.ref.JPypeReferenceQueue").getInstance()
+    sentinel = queue.getClass().getDeclaredField("sentinel")
+    sentinel.setAccessible(True)
+    sentinel.get(queue).clear()
+    # A forked child has no such thread to stop.
+    atexit.register(lambda: _started_in_process == os.getpid() and queue.stop())
 
 
 def _jvm_library(home: Path) -> Path:
