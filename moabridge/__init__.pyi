@@ -12,6 +12,9 @@ from .evaluation.result import Result as Result
 from .evaluation.tasks import TaskResult as TaskResult
 from .evaluation.tasks import run_task as run_task
 from .experiments.experiment import Experiment as Experiment
+from .experiments.formats import write_table as write_table
+from .experiments.results import Results as Results
+from .experiments.results import open_results as open_results
 from .jvm.catalog import describe as describe
 from .jvm.catalog import list_classes as list_classes
 from .jvm.settings import configure as configure

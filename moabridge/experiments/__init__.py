@@ -1,0 +1,1 @@
+"""Grids of runs: planning, running, storing, comparing and reporting them."""

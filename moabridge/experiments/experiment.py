@@ -1,0 +1,182 @@
+"""A grid of runs that are checked first, run in parallel, stored, and never run twice."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping, Sequence
+from numbers import Real
+from pathlib import Path
+from typing import Any, Literal
+
+from moabridge import task_line
+from moabridge.errors import CommandError
+from moabridge.evaluation.drift_scores import whole_number
+from moabridge.evaluation.prequential import evaluate_prequential
+from moabridge.evaluation.result import Result
+from moabridge.experiments import fingerprints, pool, scheduler
+from moabridge.experiments.axes import NONE, Axis, named
+from moabridge.experiments.cells import Cell, Record
+from moabridge.experiments.formats import to_csv
+from moabridge.experiments.grid import Grid, oversampled, repeated
+from moabridge.experiments.results import Results
+from moabridge.experiments.runs import alarm_table, read_runs, run_table
+from moabridge.experiments.store import Store
+from moabridge.experiments.task_grid import TaskGrid
+from moabridge.files import StrPath, write_text
+from moabridge.jvm import settings
+from moabridge.oversampling.base import Oversampler
+from moabridge.progress import progress_bar
+from moabridge.streams.stream import Stream
+
+MAX_RUNS = 1_000_000
+MAX_JOBS = 1024
+_YEAR = 365 * 86_400
+
+
+class Experiment:
+    """Streams x oversamplers x learners x detectors x repeats.
+
+    An axis is one value, a list, or a dict that names its values. None is "no detector" or "no
+    oversampler". Repeat 1 runs everything as given; each later one reseeds generators, shuffles,
+    oversamplers and learners, and all methods in one repeat see the same rows.
+
+    evaluator, every, delay, positive, scoring: as for `evaluate_prequential`.
+    tolerance: the rows after a known drift within which an alarm detects it; one number, or one
+        for each stream's name. By default 1,000, or the drift's width if that is more.
+    time_limit: the seconds after which a run is stopped and recorded as failed.
+    """
+
+    def __init__(
+        self,
+        streams: Axis[Stream],
+        learners: Axis[str] = "bayes.NaiveBayes",
+        detectors: Axis[str | None] = None,
+        oversamplers: Axis[Oversampler | str | None] = None,
+        repeats: int = 1,
+        *,
+        evaluator: str | None = None,
+        every: int | None = None,
+        delay: int = 0,
+        positive: str | Sequence[str] | None = None,
+        scoring: Literal["real", "paper"] = "real",
+        tolerance: int | Mapping[str, int] | None = None,
+        time_limit: float | None = None,
+    ) -> None:
+        grid = Grid(
+            named("streams", streams, _stream, lambda stream: stream.schema.name),
+            named("oversamplers", oversamplers, _oversampler),
+            named("learners", learners, task_line.clean),
+            named("detectors", detectors, _detector),
+            whole_number(repeats, "repeats", most=MAX_RUNS),
+            {"evaluator": evaluator, "every": every, "delay": delay, "scoring": scoring},
+            positive,
+            tolerance,
+        )
+        self._set(grid, time_limit)
+
+    @classmethod
+    def from_tasks(cls, lines: Axis[str], *, time_limit: float | None = None) -> Experiment:
+        """A grid of MOA task lines, each run as `run_task` runs it."""
+        experiment = cls.__new__(cls)
+        experiment._set(TaskGrid(named("tasks", lines, task_line.clean)), time_limit)
+        return experiment
+
+    def _set(self, grid: Grid | TaskGrid, time_limit: float | None) -> None:
+        if len(grid) > MAX_RUNS:
+            raise CommandError(f"A grid may have {MAX_RUNS:,} runs at most, not {len(grid):,}.")
+        if time_limit is not None and not (isinstance(time_limit, Real) and 0 < time_limit < _YEAR):
+            raise CommandError(f"time_limit is in seconds, above 0 and under a year: {time_limit!r}")
+        self._grid, self._time_limit = grid, time_limit
+
+    def __len__(self) -> int:
+        return len(self._grid)
+
+    def __repr__(self) -> str:
+        return f"Experiment of {len(self):,} runs"
+
+    def run(
+        self, folder: StrPath, jobs: int | None = None, *, cluster: Any = None, progress: bool = True
+    ) -> Results:
+        """Run the cells that `folder` does not hold yet, and give the results of all.
+
+        jobs: the worker processes; one for each core by default.
+        cluster: a Dask client, cluster or scheduler address to run on instead.
+
+        A run that fails is recorded, warned of, and tried again the next time.
+        """
+        jobs = scheduler.all_cores() if jobs is None else whole_number(jobs, "jobs", most=MAX_JOBS)
+        store = Store(folder)
+        with store.writing():
+            plan = self._grid.plan(store.scratch)
+            store.write_index(plan)
+            cells = {cell.id: cell for _, cell in plan.runs}
+            pending = [cell for cell in cells.values() if not store.has_finished(cell)]
+            try:
+                if pending:
+                    self._run_cells(pending, store, jobs, cluster, progress)
+            finally:
+                runs = read_runs(store)
+                write_text(store.folder / "table.csv", to_csv(*run_table(runs)))
+                write_text(store.folder / "alarms.csv", to_csv(*alarm_table(runs)))
+        results = Results(store, runs, len(pending))
+        if problems := results.problems():
+            warnings.warn(problems, RunsFailedWarning, stacklevel=2)
+        return results
+
+    def _run_cells(
+        self, cells: list[Cell], store: Store, jobs: int, cluster: Any, progress: bool
+    ) -> None:
+        versions = fingerprints.digest(fingerprints.versions())
+        setup = pool.Setup(settings.current(), versions, Path.cwd())
+        with progress_bar(len(cells), "runs", progress) as bar:
+
+            def finish(cell: Cell, record: Record) -> None:
+                store.save(cell, record)
+                bar.update()
+
+            if cluster is None:
+                scheduler.run_here(cells, setup, jobs, self._time_limit, finish)
+            else:
+                from moabridge.experiments.cluster import connected, run_on_cluster
+
+                with connected(cluster) as client:
+                    run_on_cluster(cells, setup, client, self._time_limit, finish)
+
+    def rerun(self, row: Mapping[str, Any]) -> Result:
+        """One row of `results.table` as a whole Result, run here: to export it, or to look closer."""
+        grid, repeat = self._grid, int(row["repeat"]) if "repeat" in row else 0
+        if isinstance(grid, TaskGrid):
+            raise CommandError("A task line needs no export: its command runs in MOA as it is.")
+        stream = repeated(grid.streams[row["stream"]], repeat)
+        return evaluate_prequential(
+            oversampled(stream, grid.oversamplers[row["oversampler"]], repeat),
+            **grid.arguments(row["learner"], row["detector"], repeat),
+            positive=grid.positive,
+        )
+
+
+class RunsFailedWarning(UserWarning):
+    """Some runs of a grid failed; `results.failures` lists them."""
+
+
+def _stream(value: object) -> Stream:
+    if not isinstance(value, Stream):
+        raise CommandError(
+            f"streams holds a {type(value).__name__}, not a Stream: make one with read_arff, "
+            "read_csv, Stream.from_frame or generate."
+        )
+    return value
+
+
+def _detector(value: Any) -> str | None:
+    return None if str(value).strip().lower() == NONE else task_line.clean(value)
+
+
+def _oversampler(value: object) -> Oversampler | None:
+    if isinstance(value, str):
+        from moabridge.oversampling.parsing import parse_oversampler
+
+        return parse_oversampler(value)
+    if value is not None and not isinstance(value, Oversampler):
+        raise CommandError(f"oversamplers holds {value!r}; give one such as EWMCD(), or None.")
+    return value
