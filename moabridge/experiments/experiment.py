@@ -85,7 +85,9 @@ class Experiment:
         if len(grid) > MAX_RUNS:
             raise CommandError(f"A grid may have {MAX_RUNS:,} runs at most, not {len(grid):,}.")
         if time_limit is not None and not (isinstance(time_limit, Real) and 0 < time_limit < _YEAR):
-            raise CommandError(f"time_limit is in seconds, above 0 and under a year: {time_limit!r}")
+            raise CommandError(
+                f"time_limit is in seconds, above 0 and under a year: {time_limit!r}"
+            )
         self._grid, self._time_limit = grid, time_limit
 
     def __len__(self) -> int:
@@ -95,7 +97,12 @@ class Experiment:
         return f"Experiment of {len(self):,} runs"
 
     def run(
-        self, folder: StrPath, jobs: int | None = None, *, cluster: Any = None, progress: bool = True
+        self,
+        folder: StrPath,
+        jobs: int | None = None,
+        *,
+        cluster: Any = None,
+        progress: bool = True,
     ) -> Results:
         """Run the cells that `folder` does not hold yet, and give the results of all.
 

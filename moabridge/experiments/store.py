@@ -51,7 +51,9 @@ class Store:
     def read_index(self) -> dict[str, Any]:
         path = self.folder / INDEX
         if not path.is_file():
-            raise DataError(f"not the output folder of an experiment: it has no {INDEX}", path.parent)
+            raise DataError(
+                f"not the output folder of an experiment: it has no {INDEX}", path.parent
+            )
         index = _read_json(path)
         if not isinstance(index.get("moabridge_store"), int):
             raise DataError("not an index that moabridge wrote; choose another folder", path)
@@ -103,7 +105,9 @@ class Store:
         if (self.folder / INDEX).exists():
             self.read_index()
         elif taken := [name for name in _OWN_NAMES if (self.folder / name).exists()]:
-            cause = f"has no {INDEX}, so its {taken[0]} is not ours to replace; choose another folder"
+            cause = (
+                f"has no {INDEX}, so its {taken[0]} is not ours to replace; choose another folder"
+            )
             raise DataError(cause, self.folder)
         else:
             self.write_index(Plan([], {}))
