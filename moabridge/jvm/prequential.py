@@ -66,8 +66,9 @@ def run(
         collect()
         take_outcomes(np.array(scores.lastBlock()).reshape(-1, 4))
         text = str(curve) if curve.numEntries() else ""
-        alarms, warnings = np.array(recorder.alarms()), np.array(recorder.warnings())
-        return Run(text, alarms.tolist(), warnings.tolist(), _history(learner))
+        alarms = np.array(recorder.alarms()).tolist()
+        warnings = np.array(recorder.warnings()).tolist()
+        return Run(text, alarms, warnings, _history(learner, alarms, warnings))
 
 
 def _feed(stream: Stream, inlet: Java, job: Job, collect: Callable[[], None]) -> None:
@@ -94,9 +95,9 @@ def _vote_once(learner: Java) -> None:
             learner.baseLearnerOption.setCurrentObject(java_class("moabridge.VotesOnce")(base))
 
 
-def _history(learner: Java) -> list[dict[str, Any]] | None:
+def _history(learner: Java, alarms: list[int], warnings: list[int]) -> list[dict[str, Any]] | None:
     if class_name(learner) != _DETECTING:
         return None
     from moabridge.jvm.detectors import read_history
 
-    return read_history(field_value(learner, _DETECTING, "driftDetectionMethod"))
+    return read_history(field_value(learner, _DETECTING, "driftDetectionMethod"), alarms, warnings)

@@ -17,7 +17,7 @@ import jpype
 import jpype.config
 
 from moabridge.errors import MoaError, MoaMemoryError
-from moabridge.jvm import settings
+from moabridge.jvm import class_archive, settings
 
 Java = Any
 """A Java class or object, as JPype wraps it."""
@@ -56,16 +56,12 @@ def _launch(chosen: settings.Settings) -> None:
             "process's one JVM, with its own jars. Use moabridge in a process of its own."
         )
     library = _jvm_library(chosen.java_home)
-    # -Xrs leaves Ctrl-C and SIGTERM to Python.
-    flags = ["-Xrs", "-Djava.awt.headless=true", f"-javaagent:{settings.PLUGIN_JAR}"]
-    if _java_version(chosen.java_home) >= 17:
-        flags.append("--enable-native-access=ALL-UNNAMED")
     # An orderly shutdown waits for threads that MOA leaves running, and there is nothing to save.
     jpype.config.onexit = False
     try:
         with _utf8_file_names():
             jpype.startJVM(
-                *flags,
+                *_guest_flags(chosen),
                 *chosen.flags(),
                 jvmpath=str(library),
                 classpath=chosen.class_path(),
@@ -83,6 +79,20 @@ def _launch(chosen: settings.Settings) -> None:
         _prints[level] = _load_class("moabridge.Prints")()
         redirect(_prints[level].printStream())
     _started_in_process = os.getpid()
+
+
+def _guest_flags(chosen: settings.Settings) -> list[str]:
+    """The flags for life inside Python. None of them changes a figure."""
+    # -Xrs leaves Ctrl-C and SIGTERM to Python; the JVM's own log would go to stdout.
+    flags = ["-Xrs", "-Xlog:disable", "-XX:-UsePerfData", "-Djava.awt.headless=true"]
+    flags += [f"-javaagent:{settings.PLUGIN_JAR}", *class_archive.flags(chosen)]
+    if _java_version(chosen.java_home) >= 17:
+        flags.append("--enable-native-access=ALL-UNNAMED")
+    from_environment = [os.environ.get(name, "") for name in ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")]
+    if not re.search(r"\+Use\w+GC", " ".join([*chosen.jvm_flags, *from_environment])):
+        # It starts soonest, keeps memory flat, and leaves the other cores to parsing.
+        flags.append("-XX:+UseSerialGC")
+    return flags
 
 
 def _uncouple_collectors() -> None:

@@ -1,10 +1,11 @@
 package moa.streams;
 
 import java.io.BufferedReader;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import moa.core.InstanceExample;
 
 /** ArffFileStream that also reads the comments with which moabridge marks synthetic rows. */
@@ -28,8 +29,8 @@ public class MarkedArffFileStream extends ArffFileStream {
                 lines.close();
             }
             // Any byte is valid Latin-1, and only ASCII is looked for.
-            lines = Files.newBufferedReader(
-                    arffFileOption.getFile().getAbsoluteFile().toPath(), StandardCharsets.ISO_8859_1);
+            lines = new BufferedReader(new InputStreamReader(
+                    new FileInputStream(arffFileOption.getFile()), StandardCharsets.ISO_8859_1));
             String line;
             do {
                 line = lines.readLine();
