@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +16,22 @@ import numpy as np
 import pyedflib
 from numpy.typing import NDArray
 
+from moabridge.eeg.header import Header
 from moabridge.errors import DataError
 
 SUFFIXES = (".edf", ".bdf")
 _MICROVOLTS = {"nv": 1e-3, "uv": 1.0, "mv": 1e3, "v": 1e6}
+_ANNOTATIONS = ("EDF Annotations", "BDF Annotations")
+# Words in pyedflib's message -> the field at fault, and what is wrong with it.
+_REFUSALS = {
+    "discontinuous": (
+        "reserved",
+        "marks it as discontinuous; split it into continuous files, with EDFbrowser for example",
+    ),
+    "startdate": ("start date", "is not a date written dd.mm.yy"),
+    "starttime": ("start time", "is not a time written hh.mm.ss"),
+    "Recordingfield": ("recording identification", "lacks the EDF+ form, or has another date"),
+}
 _PYEDFLIB = threading.Lock()
 
 
@@ -72,33 +83,39 @@ class Recording:
 
 
 def open_recording(path: Path) -> Recording:
-    layout = _Layout(path)
-    with _open(layout, pyedflib.DO_NOT_READ_ANNOTATIONS) as reader:
-        record_seconds = Fraction(reader.datarecord_duration).limit_denominator(10**7)
-        if not (reader.signals_in_file and record_seconds):
+    header = Header(path)
+    with _open(header, pyedflib.DO_NOT_READ_ANNOTATIONS) as reader:
+        if not reader.signals_in_file:
             raise DataError("the file holds annotations but no signal; give it as labels", path)
-        places = layout.places(reader.signals_in_file)
-        signals = tuple(
-            _signal(reader.getSignalHeader(index), place, record_seconds)
-            for index, place in enumerate(places)
-        )
+        record_seconds = Fraction(reader.datarecord_duration).limit_denominator(10**7)
+        if not record_seconds:
+            raise header.fault("duration of a data record", "is not above 0")
+        places = [
+            place
+            for signal, place in enumerate(header.places)
+            if header.text("label", signal) not in _ANNOTATIONS
+        ]
+        # Where the header does not say EDF+, pyedflib shows annotations as a signal.
+        shown = [one for one in reader.getSignalHeaders() if one["label"] not in _ANNOTATIONS]
         return Recording(
             path.absolute(),
-            signals,
+            tuple(_signal(*pair, record_seconds) for pair in zip(shown, places, strict=True)),
             reader.starttime_hour * 3600 + reader.starttime_minute * 60 + reader.starttime_second,
             reader.datarecords_in_file,
             record_seconds,
-            sum(layout.counts),
-            layout.sample_bytes,
-            layout.header,
+            header.places[-1].stop,
+            header.sample_bytes,
+            header.raw,
         )
 
 
 def read_annotations(path: Path) -> list[tuple[float, float, str]] | None:
     """Onset, duration (negative if none) and text; None for a format without annotations."""
-    with _open(_Layout(path), pyedflib.READ_ALL_ANNOTATIONS) as reader:
+    header = Header(path)
+    with _open(header, pyedflib.DO_NOT_READ_ANNOTATIONS) as reader:
         if reader.filetype not in (pyedflib.FILETYPE_EDFPLUS, pyedflib.FILETYPE_BDFPLUS):
             return None
+    with _open(header, pyedflib.READ_ALL_ANNOTATIONS) as reader:
         return [
             (float(onset), float(duration), str(text))
             for onset, duration, text in zip(*reader.readAnnotations(), strict=True)
@@ -115,65 +132,25 @@ def _signal(header: dict[str, Any], place: slice, record_seconds: Fraction) -> S
     return Signal(label, unit, gain, (place.stop - place.start) / record_seconds, place)
 
 
-class _Layout:
-    """The sizes in a header, which pyedflib does not give for annotation signals."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        with path.open("rb") as file:
-            self.header = file.read(256)
-            if self.header[:8] not in (b"0       ", b"\xffBIOSEMI"):
-                raise DataError("not an EDF or BDF file: the field 'version' is wrong", path)
-            signals = self._count("number of signals", 252, 4)
-            self.header += file.read(256 * signals)
-        self.sample_bytes = 3 if self.header[0] == 0xFF else 2
-        self.labels = [self.header[256 + 16 * n :][:16].strip() for n in range(signals)]
-        self.counts = [
-            self._count(f"samples in a data record of signal {n + 1}", 256 + 216 * signals + 8 * n)
-            for n in range(signals)
-        ]
-        records = self._count("number of data records", 236)
-        # Checked here because pyedflib would print its own finding to standard output.
-        needed = len(self.header) + records * sum(self.counts) * self.sample_bytes
-        if (size := path.stat().st_size) < needed:
-            raise DataError(
-                f"the file is cut short: the field 'number of data records' ({records}) calls for "
-                f"{needed:,} bytes, and there are {size:,}",
-                path,
-            )
-
-    def _count(self, field: str, start: int, width: int = 8) -> int:
-        text = self.header[start : start + width].decode("latin-1").strip()
-        if len(self.header) < start + width:
-            raise DataError(f"the file is cut short before the field '{field}'", self.path)
-        if not text.removeprefix("+").isdecimal() or int(text) == 0:
-            raise DataError(f"the field '{field}' is {text!r}, not a positive number", self.path)
-        return int(text)
-
-    def places(self, signals: int) -> list[slice]:
-        """Where each of the `signals` that pyedflib shows lies in a data record."""
-        hidden = b"BDF Annotations" if self.sample_bytes == 3 else b"EDF Annotations"
-        return [
-            slice(stop - count, stop)
-            for label, count, stop in zip(
-                self.labels, self.counts, accumulate(self.counts), strict=True
-            )
-            if label != hidden or signals == len(self.labels)
-        ]
-
-
 @contextmanager
-def _open(layout: _Layout, annotations: int) -> Iterator[Any]:
+def _open(header: Header, annotations: int) -> Iterator[Any]:
     with _PYEDFLIB:
         try:
-            reader = pyedflib.EdfReader(str(layout.path), annotations)
+            reader = pyedflib.EdfReader(str(header.path), annotations)
         except OSError as error:
-            cause = str(error).removeprefix(f"{layout.path}: ")
-            if "discontinuous" in cause:
-                cause = (
-                    "the field 'reserved' marks it as discontinuous (EDF+D or BDF+D); "
-                    "split it into continuous recordings, with EDFbrowser for example"
-                )
-            raise DataError(f"pyedflib refuses the file: {cause}", layout.path) from None
+            raise _refusal(header, str(error), annotations) from None
         with reader:
             yield reader
+
+
+def _refusal(header: Header, message: str, annotations: int) -> DataError:
+    message = message.removeprefix(f"{header.path}: ")
+    for words, (field, cause) in _REFUSALS.items():
+        if words in message:
+            return header.fault(field, cause)
+    if "format errors" in message and annotations == pyedflib.READ_ALL_ANNOTATIONS:
+        message = "the signal 'EDF Annotations' is malformed, or its records have gaps in time"
+    elif "format errors" in message and header.text("reserved")[1:4] == "DF+":
+        cause = "lacks the EDF+ form: code, sex, birthdate and name, with X for one unknown"
+        return header.fault("patient identification", cause)
+    return DataError(f"pyedflib refuses the file: {message}", header.path)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,14 +11,18 @@ from numpy.typing import NDArray
 
 from moabridge.eeg.timeline import SEIZURE, EegStream, Span
 from moabridge.errors import CommandError, DataError
+from moabridge.tables import format_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from moabridge.evaluation.result import Result
 
+GRACE_SECONDS = 60.0
+REFRACTORY_SECONDS = 30.0
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class EventScores:
     """A figure with nothing to count, such as the latency of no detection, is NaN."""
 
@@ -30,8 +34,12 @@ class EventScores:
     false_alarms_per_hour: float
     median_latency: float
     """Seconds from a seizure's onset to the end of the window that raises the alarm."""
-    table: pd.DataFrame = field(repr=False)
+    table: pd.DataFrame
     """Each seizure's recording, onset, end and latency."""
+
+    def __repr__(self) -> str:
+        figures = [(name, value) for name, value in vars(self).items() if name != "table"]
+        return format_table(["by seizure", "value"], figures)
 
 
 def score_events(
@@ -39,8 +47,8 @@ def score_events(
     stream: EegStream | None = None,
     *,
     consecutive: int = 1,
-    grace: float = 60.0,
-    refractory: float = 30.0,
+    grace: float = GRACE_SECONDS,
+    refractory: float = REFRACTORY_SECONDS,
 ) -> EventScores:
     """Score a run by seizure. Give `stream` if the run read an exported copy of it.
 
@@ -50,8 +58,7 @@ def score_events(
     """
     import pandas as pd
 
-    if consecutive < 1 or not (0 <= grace < math.inf and 0 <= refractory < math.inf):
-        raise CommandError("consecutive must be at least 1, and grace and refractory at least 0")
+    check_alarm_rule(consecutive, grace, refractory)
     timed = result.stream if stream is None else stream
     if not isinstance(timed, EegStream):
         raise DataError(
@@ -67,7 +74,7 @@ def score_events(
         unexplained = alarms.copy()
         for onset, end in span.seizures:
             rows = span.seizure_rows(onset, end)
-            if rows.start < len(alarms):
+            if rows.start < len(alarms):  # A shortened stream may end before it.
                 hits = rows.start + np.flatnonzero(alarms[rows])
                 latency = (hits[0] + 1) * span.window - onset if len(hits) else math.nan
                 found.append((span.name, onset, end, latency))
@@ -87,15 +94,17 @@ def score_events(
     )
 
 
+def check_alarm_rule(consecutive: int, grace: float, refractory: float) -> None:
+    if consecutive < 1 or not (0 <= grace < math.inf and 0 <= refractory < math.inf):
+        raise CommandError("consecutive must be at least 1, and grace and refractory at least 0")
+
+
 def _flagged_rows(result: Result, spans: tuple[Span, ...]) -> NDArray[np.bool_]:
     """Whether each row was predicted as seizure, once sure that the rows are these windows."""
     predictions = result.predictions
-    if predictions is None or predictions.empty:
-        raise DataError("the run has no predictions; evaluate with keep_predictions=True")
     labels = np.concatenate([span.labels() for span in spans])
     actual = (predictions["actual"] == SEIZURE).to_numpy()
-    from_the_start = np.array_equal(predictions.index, np.arange(1, len(actual) + 1))
-    if not (from_the_start and np.array_equal(actual, labels[: len(actual)])):
+    if not np.array_equal(actual, labels[: len(actual)]):
         raise DataError(
             "the rows scored are not this stream's windows in time order; "
             "seizures cannot be scored after shuffling, skipping or relabelling rows"

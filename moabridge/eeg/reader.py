@@ -14,6 +14,7 @@ from moabridge.eeg.signals import match_signals
 from moabridge.eeg.timeline import SEIZURE, EegStream, Span, eeg_schema
 from moabridge.errors import CommandError, DataError
 from moabridge.streams.chunk import Chunk
+from moabridge.streams.schema import abridge
 
 MAX_WINDOW_SECONDS = 600
 
@@ -90,11 +91,11 @@ def _read(
         notes.append("no row is a seizure")
     if notes:
         warnings.warn("\n".join(notes), EegWarning, stacklevel=3)
-    names = ", ".join(span.name for span in spans)
+    names = abridge([span.name for span in spans], 6)
     return EegStream(
         eeg_schema((name for spectrum in spectra for name in spectrum.names), "eeg"),
         partial(_chunks, extractor, spans),
-        "; ".join([f"FFT {features} of {window:g} s windows of {names}", *notes]),
+        "\n".join([f"FFT {features} of {window:g} s windows of {names}", *notes]),
         rows=sum(span.rows for span in spans),
         positive=(SEIZURE,),
         spans=spans,

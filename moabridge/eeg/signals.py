@@ -8,6 +8,8 @@ from fractions import Fraction
 from moabridge.eeg.edf import Recording, Signal
 from moabridge.errors import DataError
 
+_Index = dict[str, tuple[str, Signal]]
+
 
 @dataclass(frozen=True)
 class Channel:
@@ -25,7 +27,7 @@ def match_signals(
     recordings: Sequence[Recording], wanted: Sequence[str] | None, notes: list[str]
 ) -> list[Channel]:
     """The wanted signals, or else those that all recordings share, in the first one's order."""
-    indexes = [_index(recording) for recording in recordings]
+    indexes = _shorten_keys([_index(recording) for recording in recordings])
     names: dict[str, str] = {}
     if wanted is None:
         for index in indexes:
@@ -35,17 +37,20 @@ def match_signals(
         for name in wanted:
             names[_key(name) if _key(name) in indexes[0] else _short(_key(name))] = name
 
-    channels, left_out = [], []
+    channels, left_out, faults = [], [], []
     for key, name in names.items():
         fault = _fault(key, name, recordings, indexes)
         if fault is None:
             channels.append(Channel(indexes[0][key][0], tuple(index[key][1] for index in indexes)))
-        elif wanted is None:
-            left_out.append(name)
         else:
-            raise fault
+            left_out.append(name)
+            faults.append(fault)
+    if faults and wanted is not None:
+        raise faults[0]
+    if faults and not channels:
+        raise DataError(f"no signal is in every recording; for example, {faults[0]}")
     if not channels:
-        raise DataError("the recordings have no signal in common" if names else "no signal named")
+        raise DataError("there is no signal to read")
     if left_out:
         notes.append(
             f"left out, as not in every recording with the same unit: {', '.join(left_out)}"
@@ -57,7 +62,7 @@ def _fault(
     key: str,
     name: str,
     recordings: Sequence[Recording],
-    indexes: list[dict[str, tuple[str, Signal]]],
+    indexes: list[_Index],
 ) -> DataError | None:
     for recording, index in zip(recordings, indexes, strict=True):
         if key not in index:
@@ -72,9 +77,9 @@ def _fault(
     return None
 
 
-def _index(recording: Recording) -> dict[str, tuple[str, Signal]]:
-    """Each signal and its column name, under a key that ignores case and a leading "EEG"."""
-    named: dict[str, tuple[str, Signal]] = {}
+def _index(recording: Recording) -> _Index:
+    """Each signal and its column name, under a key that ignores case."""
+    named: _Index = {}
     seen: Counter[str] = Counter()
     for signal in recording.signals:
         name = label = signal.label or "unnamed"
@@ -84,7 +89,16 @@ def _index(recording: Recording) -> dict[str, tuple[str, Signal]]:
             name = f"{label} ({seen[_key(label)]})"
             seen[_key(label)] += _key(name) in named
         named[_key(name)] = name, signal
-    return {key if _short(key) in named else _short(key): value for key, value in named.items()}
+    return named
+
+
+def _shorten_keys(indexes: list[_Index]) -> list[_Index]:
+    """Drop a leading "EEG", unless some recording has the label both with and without it."""
+    needed = {key for index in indexes for key in index if _short(key) in index}
+    return [
+        {key if key in needed else _short(key): value for key, value in index.items()}
+        for index in indexes
+    ]
 
 
 def _key(label: str) -> str:

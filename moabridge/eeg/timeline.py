@@ -62,7 +62,7 @@ class EegStream(Stream):
     """What was corrected or left out in reading."""
 
     def seizures(self) -> pd.DataFrame:
-        """Each seizure: its recording, onset and end in seconds, and first and last row."""
+        """Each seizure: its recording, onset and end in seconds, and first and last row as read."""
         import pandas as pd
 
         found, before = [], 0

@@ -7,10 +7,12 @@ from pathlib import Path
 from moabridge.eeg.labels.table import Event
 from moabridge.eeg.labels.text import Seizure
 from moabridge.errors import DataError
+from moabridge.streams.schema import abridge
 
 _SEIZURE = r"(sz|seiz|seizure|ictal)( ?#?\d+)?|sz_\S+"
 _MIGHT_BE_SEIZURE = r"seiz|sz\b|\bsz|\bictal"
 _MARK = r"(.*?)[ _-]?(?:(start|onset|begin)|(end|offset|stop))"
+_BACKGROUND = ("bckg", "background")
 _HOW_TO_NAME = "name the events that are seizures with events=[...] or --events"
 
 
@@ -33,7 +35,8 @@ class EventNames:
             if name is not None and not mark and not self.pattern.fullmatch(text):
                 if self.by_default and re.search(_MIGHT_BE_SEIZURE, text):
                     raise DataError(f"is {name!r} a seizure? {_HOW_TO_NAME}", file, line)
-                self.passed_over.add(name)
+                if text not in _BACKGROUND:
+                    self.passed_over.add(name)
             elif onset is None:
                 # A row with a file name and nothing else says that the file has no seizure.
                 if end is not None or name is not None:
@@ -53,11 +56,12 @@ class EventNames:
             raise DataError(f"the seizure at {opened.onset:g} s has no end", file, opened.line)
         return seizures
 
-    def none_found(self) -> DataError:
-        seen = ", ".join(map(repr, sorted(self.passed_over)[:20]))
+    def none_found(self, file: Path) -> DataError:
+        seen = abridge(sorted(self.passed_over))
         return DataError(
             f"no seizure among the events ({seen or 'there are none'}); {_HOW_TO_NAME}, give "
-            "a label file, or say that there is no seizure with labels=[] or --no-seizures"
+            "a label file, or say that there is no seizure with labels=[] or --no-seizures",
+            file,
         )
 
 

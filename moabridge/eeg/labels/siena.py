@@ -91,7 +91,8 @@ class SeizureList:
         seizures = []
         for onset_line, end_line in entry.seizures:
             onset, end = clock.seconds(onset_line), clock.seconds(end_line)
-            if not onset < end <= listed_seconds:
+            # Many recordings run 20 s past their listed end.
+            if not onset < end <= max(listed_seconds, recording.seconds):
                 cause = "the seizure ends before it starts, or after the recording's end"
                 raise clock.refuse(cause, end_line)
             if end + _DAY <= recording.seconds:

@@ -1,28 +1,25 @@
 """Finding each recording's seizures in whatever labels the user has."""
 
-import math
-import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
-from moabridge.eeg.edf import SUFFIXES, Recording, read_annotations
+from moabridge.eeg.edf import SUFFIXES, Recording
 from moabridge.eeg.labels.chbmit import Summary
+from moabridge.eeg.labels.files import LabelFile, labels_beside, read_label_file, require_same_start
 from moabridge.eeg.labels.names import EventNames
 from moabridge.eeg.labels.siena import SeizureList, siena_key
-from moabridge.eeg.labels.table import Event, read_table
-from moabridge.eeg.labels.text import Seizure, key_and_value, read_lines, recording_key, unusable
+from moabridge.eeg.labels.table import Event
+from moabridge.eeg.labels.text import ROUNDING_SECONDS, Seizure, recording_key, unusable
 from moabridge.errors import DataError
 from moabridge.files import StrPath
+from moabridge.streams.schema import abridge
 
 Intervals = Iterable[Sequence[float]]
 ByFile = Mapping[str, StrPath | Intervals] | Mapping[Path, StrPath | Intervals]
 Labels = StrPath | Intervals | ByFile
 Overrides = StrPath | ByFile
-_Parsed = SeizureList | Summary | list[Event]
-
-# Labels in whole seconds may round an end up past the last sample.
-_END_SLACK_SECONDS = 1
 
 
 def find_seizures(
@@ -46,7 +43,7 @@ def find_seizures(
             notes.append(f"{recording.path.name}: labelled by the override")
             seizures = finder.read(overridden[key], recording, alone=True)
         elif labels is None:
-            beside = _labels_beside(recording.path)
+            beside = labels_beside(recording.path)
             seizures = finder.read(beside, recording, alone=True)
             label_files |= beside != recording.path
             if beside == recording.path and not seizures:
@@ -63,25 +60,32 @@ def find_seizures(
         cause = "other recordings have a label file beside them, and this one has none"
         raise unusable(cause, unlabelled[0], unlabelled[0])
     annotated = any(path.suffix.lower() in SUFFIXES for path in finder.parsed)
-    if not any(found) and (annotated or finder.names.passed_over - {"bckg"}):
-        raise finder.names.none_found()
+    if not any(found) and (annotated or finder.names.passed_over):
+        raise finder.names.none_found(next(iter(finder.parsed)))
+    if finder.names.passed_over:
+        notes.append(f"events not taken as seizures: {abridge(sorted(finder.names.passed_over))}")
     finder.note_missing_recordings()
     return found
 
 
 class _Finder:
     def __init__(self, recordings: Sequence[Recording], names: EventNames, notes: list[str]):
-        self.recordings = recordings
-        self.keys = [recording_key(recording.path.name) for recording in recordings]
+        self.keys = Counter(recording_key(recording.path.name) for recording in recordings)
         self.names = names
         self.notes = notes
-        self.parsed: dict[Path, _Parsed] = {}
+        self.parsed: dict[Path, LabelFile] = {}
 
     def by_file(self, mapping: ByFile) -> dict[str, StrPath | Intervals]:
-        for name in mapping:
-            if (count := self.keys.count(recording_key(str(name)))) != 1:
-                raise DataError(f"labels are given for {name}, the name of {count} recordings")
-        return {recording_key(str(name)): labels for name, labels in mapping.items()}
+        by_key: dict[str, StrPath | Intervals] = {}
+        for name, labels in mapping.items():
+            key = recording_key(str(name))
+            if self.keys[key] != 1:
+                which = "several recordings have" if self.keys[key] else "no recording read has"
+                raise DataError(f"labels are given for {str(name)!r}, but {which} that name")
+            if key in by_key:
+                raise DataError(f"labels are given twice for {str(name)!r}")
+            by_key[key] = labels
+        return by_key
 
     def overridden(self, overrides: Overrides) -> dict[str, StrPath | Intervals]:
         if isinstance(overrides, Mapping):
@@ -109,12 +113,13 @@ class _Finder:
             source = self._rows_for(recording, source, path)
         elif not alone:
             raise DataError("with several recordings, the labels need a 'file' column", path)
+        require_same_start(path, recording.path)
         return self.names.seizures(source, path)
 
     def _rows_for(self, recording: Recording, table: list[Event], path: Path) -> list[Event]:
         key = recording_key(recording.path.name)
         rows = [event for event in table if event.recording == key]
-        if rows and self.keys.count(key) > 1:
+        if rows and self.keys[key] > 1:
             raise DataError(f"several recordings are called {recording.path.name}", path)
         # A row for an unknown file may be this recording's, misspelt.
         if not rows and (strangers := {str(event.recording) for event in table} - set(self.keys)):
@@ -122,49 +127,22 @@ class _Finder:
             raise unusable(cause, recording.path, path)
         return rows
 
-    def _parse(self, path: Path) -> _Parsed:
+    def _parse(self, path: Path) -> LabelFile:
         if path not in self.parsed:
-            self.parsed[path] = _parse(path)
+            self.parsed[path] = read_label_file(path)
         return self.parsed[path]
 
     def note_missing_recordings(self) -> None:
-        read = {siena_key(recording.path.name) for recording in self.recordings}
+        """A seizure listed under a misspelt file name would otherwise be lost without a word."""
+        read = set(map(siena_key, self.keys))
         for path, source in self.parsed.items():
+            missing = set()
             if isinstance(source, SeizureList):
-                missing = [entry.name for key, entry in source.entries.items() if key not in read]
-                if missing:
-                    self.notes.append(f"listed in {path.name} but not read: {', '.join(missing)}")
-
-
-def _parse(path: Path) -> _Parsed:
-    if path.suffix.lower() in SUFFIXES:
-        annotations = read_annotations(path)
-        if annotations is None:
-            cause = "no labels: it has no annotations; give a label file or intervals as labels"
-            raise DataError(f"{cause}, or labels=[] or --no-seizures if there is no seizure", path)
-        return [
-            Event(onset, onset + duration if duration > 0 else None, text)
-            for onset, duration, text in annotations
-        ]
-    lines = read_lines(path)
-    keys = {key_and_value(line)[0] for line in lines if ":" in line.text}
-    if "number of seizures in file" in keys:
-        return Summary(path, lines)
-    return SeizureList(path, lines) if "file name" in keys else read_table(path, lines)
-
-
-def _labels_beside(recording: Path) -> Path:
-    """The label file in the recording's folder, or else the recording, for its annotations."""
-    bids = re.escape(re.sub(r"_i?eeg$", "", recording.stem)) + r"_events\.tsv"
-    patient = re.escape(re.split(r"[-_]", recording.stem)[0][:5])
-    for pattern in (bids, rf"seizures-list-{patient}\.txt", rf"{patient}-summary\.txt"):
-        for file in sorted(recording.parent.iterdir()):
-            if re.fullmatch(pattern, file.name, re.I):
-                return file
-    if re.fullmatch(r"pn\d\d-[\d.]+", recording.stem, re.I):
-        cause = f"no Seizures-list-{recording.stem[:4]}.txt in its folder"
-        raise unusable(cause, recording, recording)
-    return recording
+                missing = {entry.name for key, entry in source.entries.items() if key not in read}
+            elif isinstance(source, list):
+                missing = {event.recording for event in source if event.recording} - set(self.keys)
+            if missing:
+                self.notes.append(f"listed in {path.name} but not read: {abridge(sorted(missing))}")
 
 
 def _from_pairs(intervals: Intervals) -> list[Seizure]:
@@ -177,8 +155,8 @@ def _from_pairs(intervals: Intervals) -> list[Seizure]:
 def _merged(seizures: list[Seizure], recording: Recording) -> list[tuple[float, float]]:
     merged: list[tuple[float, float]] = []
     for onset, end, file, line in sorted(seizures, key=lambda seizure: seizure.onset):
-        inside = 0 <= onset < recording.seconds and end <= recording.seconds + _END_SLACK_SECONDS
-        if not (inside and onset < end and math.isfinite(end)):
+        inside = 0 <= onset < recording.seconds and end <= recording.seconds + ROUNDING_SECONDS
+        if not (inside and onset < end):
             cause = (
                 f"a seizure from {onset:g} to {end:g} s cannot be in {recording.path.name}, "
                 f"which runs from 0 to {recording.seconds:g} s"

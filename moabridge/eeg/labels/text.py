@@ -8,6 +8,8 @@ from moabridge.errors import DataError
 
 MAX_BYTES = 16 << 20
 MAX_LINE = 10_000
+ROUNDING_SECONDS = 1
+"""How far off a time may be for having been written in whole seconds."""
 HOW_TO_OVERRIDE = (
     "give this recording's seizures in seconds with overrides={{{name!r}: [(onset, end)]}} "
     "([] for none), or --overrides and a table of file,onset,end"
