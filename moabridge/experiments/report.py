@@ -17,13 +17,10 @@ _ALL_PAIRS_UP_TO = 6
 _MOST_TASK_CURVES = 40
 
 
-def build_report(
-    results: Results, title: str, notes: Sequence[str], metrics: Sequence[str] | None
-) -> Page:
-    page, table = Page(title), results.table
+def add_results(page: Page, results: Results, metrics: Sequence[str] | None = None) -> None:
+    """Tables and curves for each stream, ranks and tests by the first metric, and the MOA lines."""
+    table = results.table
     metrics = [metrics] if isinstance(metrics, str) else metrics
-    for note in [notes] if isinstance(notes, str) else notes:
-        page.text(note)
     if "task" in table:
         page.heading("Results")
         page.table(task_figures(table, metrics), "The last figures of each task", name="summary")
@@ -45,7 +42,6 @@ def build_report(
             "file, as does moabridge compare with --export CELL."
         )
     page.runs(results)
-    return page
 
 
 def task_figures(table: pd.DataFrame, metrics: Sequence[str] | None) -> pd.DataFrame:

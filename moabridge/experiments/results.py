@@ -165,10 +165,15 @@ class Results:
         metrics: Sequence[str] | None = None,
     ) -> Path:
         """Write one self-contained HTML page, by default report.html in the output folder."""
-        from moabridge.experiments.report import build_report
+        from moabridge.experiments.page import Page
+        from moabridge.experiments.report import add_results
 
         path = self.folder / "report.html" if path is None else Path(path).expanduser()
-        build_report(self, title, notes, metrics).write(path)
+        page = Page(title)
+        for note in [notes] if isinstance(notes, str) else notes:
+            page.text(note)
+        add_results(page, self, metrics)
+        page.write(path)
         return path
 
     def __repr__(self) -> str:
