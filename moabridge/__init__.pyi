@@ -26,6 +26,9 @@ from .streams.csv_reader import read_csv as read_csv
 from .streams.drifting import drifting as drifting
 from .streams.generators import generate as generate
 from .streams.parquet import read_parquet as read_parquet
+from .streams.presets import paper_stream as paper_stream
+from .streams.presets import paper_streams as paper_streams
+from .streams.presets import paper_tolerance as paper_tolerance
 from .streams.schema import Column as Column
 from .streams.schema import Schema as Schema
 from .streams.stream import Stream as Stream

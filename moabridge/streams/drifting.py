@@ -17,7 +17,7 @@ MAX_ABRUPT_DRIFTS = 2_000
 # Each gradual drift nests the command one level deeper.
 MAX_GRADUAL_DRIFTS = 150
 # The one seed of these draws the concept as well as the rows, so a recurrence must keep it.
-_SEED_IS_CONCEPT = ("HyperplaneGenerator", "TextGenerator")
+_SEED_IS_CONCEPT = ("HyperplaneGenerator", "TextGenerator", "WaveformGeneratorDrift")
 
 
 def drifting(
