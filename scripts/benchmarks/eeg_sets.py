@@ -16,6 +16,7 @@ import pyedflib
 from numpy.typing import NDArray
 
 import moabridge as mb
+from moabridge.tables import format_table
 
 # A Bonn segment is 17 records of 241 samples at 173.61 Hz, so no window spans two segments.
 BONN_RECORD_SECONDS = 1.38817
@@ -97,15 +98,21 @@ def _write(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared_data", type=Path)
-    print("set,rows,delay,sensitivity,specificity,mcc,seizures,detected,false alarms/h,latency")
+    # NoChange repeats the last label, so it shows what can be scored without any signal.
+    runs = [("trees.HoeffdingTree", 0), ("trees.HoeffdingTree", 240), ("functions.NoChange", 0)]
+    rows = []
     for name, stream in eeg_streams(parser.parse_args().shared_data).items():
-        for delay in (0, 240):
-            result = mb.evaluate_prequential(stream, "trees.HoeffdingTree", delay=delay)
+        for learner, delay in runs:
+            result = mb.evaluate_prequential(stream, learner, delay=delay)
+            # The segments are too short for a minute's grace.
             events = mb.eeg.score_events(result, grace=0)
-            by_row = [f"{result.metrics[key]:.2f}" for key in ("sensitivity", "specificity", "mcc")]
-            by_event = f"{events.false_alarms_per_hour:.0f},{events.median_latency:.1f}"
-            counts = events.seizures, events.detected
-            print(name, stream.rows, delay, *by_row, *counts, by_event, sep=",")
+            found = f"{events.detected} of {events.seizures}"
+            by_event = found, events.false_alarms, events.false_alarms_per_hour
+            rows.append(
+                [name, learner, delay, result.metrics["mcc"], *by_event, events.median_latency]
+            )
+    header = ["set", "learner", "delay", "MCC", "detected", "false alarms", "an hour", "latency"]
+    print(format_table(header, rows))
 
 
 if __name__ == "__main__":

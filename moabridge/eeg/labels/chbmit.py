@@ -18,7 +18,7 @@ class Summary:
                 if recording_key(value) in self.blocks:
                     raise DataError(f"{value} is listed twice", path, line.number)
                 block = self.blocks[recording_key(value)] = [line]
-            elif "seizure" in key:
+            elif "seizure" in key or key[:1].isdigit():  # The rest of a broken line.
                 block.append(line)
 
     def seizures(self, recording: Path) -> list[Seizure]:
@@ -36,7 +36,10 @@ class Summary:
             elif seconds and re.fullmatch(rf"seizure (\d+ )?{expected} time", key):
                 times.append((float(seconds[1]), line.number))
             else:
-                cause = f"expected a seizure's {expected} in seconds, not {line.text.strip()!r}"
+                wanted = (
+                    f"a seizure's {expected} in seconds" if counts else "the number of seizures"
+                )
+                cause = f"expected {wanted}, not {line.text.strip()!r}"
                 raise unusable(cause, recording, self.path, line.number)
         if len(counts) != 1 or len(times) != 2 * counts[0]:
             cause = f"'Number of Seizures in File' does not match the {len(times)} times given"

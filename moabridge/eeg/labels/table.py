@@ -26,8 +26,11 @@ _COLUMNS = {
     ),
     "file": ("file", "filename", "recording"),
 }
+_TIMES = "onset", "end", "duration"
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,2})?", re.I)
 _REMARKS = r"(note|comment|remark|channel)s?|(seizure)?(id|n|no|number|index)|unnamed0|"
+# A spreadsheet's "#N/A" or "#REF!" starts a damaged row, not a comment.
+_COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")
 _NOTHING = ("", "n/a")
 
 
@@ -52,7 +55,7 @@ def read_table(path: Path, lines: list[Line]) -> list[Event]:
                     if "name" not in columns:
                         _require_only_seizures(path, line.number, header, columns, rows)
                     return [_event(path, *row, columns) for row in rows.items()]
-        first = next((line for line in lines if not line.text.lstrip().startswith("#")), None)
+        first = next((line for line in lines if not _COMMENT.match(line.text)), None)
         for separator in "\t; ,":
             cells = [cell for cell in _cells(first, separator) if cell] if first else []
             if len(cells) == 2 and all(map(_is_just_a_number, cells)):
@@ -101,11 +104,22 @@ def _rows(
     rows = {}
     for line in lines:
         cells = _cells(line, separator)
-        if any(cells) and not cells[0].startswith("#"):
+        if any(cells) and not _COMMENT.match(cells[0]):
             if len(cells) <= max(columns.values()) or any(cells[width:]):
                 raise DataError(f"expected {width} values, found {len(cells)}", path, line.number)
             rows[line.number] = cells + [""] * (width - len(cells))
+    if separator == ";":
+        _require_decimal_points(path, rows, [columns[role] for role in _TIMES if role in columns])
     return rows
+
+
+def _require_decimal_points(path: Path, rows: dict[int, list[str]], times: list[int]) -> None:
+    """Where spreadsheets write semicolons, they may also write 1.200 for twelve hundred."""
+    pointed = [(row[at], line) for line, row in rows.items() for at in times if "." in row[at]]
+    if pointed and all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell) for cell, _ in pointed):
+        cell, line = pointed[0]
+        cause = f"the point in {cell!r} may mark thousands or decimals; drop it, or add a last 0"
+        raise DataError(cause, path, line)
 
 
 def _require_only_seizures(
@@ -132,8 +146,7 @@ def _require_only_seizures(
 
 def _event(path: Path, line: int, cells: list[str], columns: dict[str, int]) -> Event:
     onset, end, duration = (
-        _seconds(cells[columns[role]], path, line) if role in columns else None
-        for role in ("onset", "end", "duration")
+        _seconds(cells[columns[role]], path, line) if role in columns else None for role in _TIMES
     )
     if onset is not None and duration is not None:
         if end is not None and abs(onset + duration - end) > ROUNDING_SECONDS:

@@ -92,6 +92,10 @@ def test_a_lost_doubled_or_swapped_line_never_changes_the_seizures(outcome, kind
         assert stream is None or times(stream) == SEIZURES, line
 
 
+def test_a_line_broken_inside_a_number_is_refused(outcome):
+    assert outcome(FILES["chb-mit"].replace("1790", "17\n90")) is None
+
+
 @pytest.mark.parametrize("kind", FILES)
 @settings(max_examples=200)
 @given(PLACES, LETTERS)

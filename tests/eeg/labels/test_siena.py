@@ -28,7 +28,8 @@ def seconds(clock):
 def entry(name, start, end, onset, offset):
     return (
         f"Seizure n 1\r\nFile name: {name} \r\nRegistration start time:{start}\r\n"
-        f"Registration end time:  {end}\nSeizure start time: {onset}\nSeizure end time: {offset}\n\n"
+        f"Registration end time:  {end}\n"
+        f"Seizure start time: {onset}\nSeizure end time: {offset}\n\n"
     )
 
 
@@ -96,7 +97,8 @@ def test_a_whole_download_with_every_reported_irregularity(shared, tmp_path):
         ("PN12", "16.13.23", "16:13.23", 1),
         (
             "PN12",
-            "Registration start time:15.51.31\r\nRegistration end time:  18.34.25\nSeizure start time: 18",
+            "Registration start time:15.51.31\r\nRegistration end time:  18.34.25\n"
+            "Seizure start time: 18",
             "Seizure start time: 18",
             1,
         ),

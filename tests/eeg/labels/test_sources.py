@@ -102,6 +102,8 @@ def test_tables_as_people_write_them(labelled, text):
         ("onset,end\n10,", "line 2: .*has no end"),
         ("onset,end,duration\n10,20,30", "line 2: the end is not the onset plus"),
         ("onset,end,what\n1,2,fit\n3,4,blink", "line 1: does the column 'what' say"),
+        ("onset;end\n10;20,5\n1.100;1.200", "line 3: the point"),
+        ("onset,end\n10,20\n#N/A,40", "line 3: '#N/A' is not a number"),
         ("onset_ms,end_ms\n10,20", "not a Siena seizure list"),
         ("file,onset,end\nb.edf,10,20", "no row is for a.edf"),
         ("", "not a Siena seizure list"),
