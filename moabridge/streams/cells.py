@@ -18,13 +18,21 @@ NOT_A_NUMBER = frozenset(
 _NUMBER = re.compile(
     r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf|infinity|nan)", re.I | re.A
 )
+GROUPED = re.compile(
+    r"[+-]?[1-9][0-9]{0,2}([,.' \xa0\u202f\u2019])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?"
+)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_FORMULA = re.compile(r"'*[-=+@\t\r].", re.S)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-def parse_number(text: str, decimal: str = ".") -> float | None:
-    if decimal != ".":
-        if "." in text:
+def parse_number(text: str, decimal: str | None = None) -> float | None:
+    """Once the decimal mark is known, thousands may be grouped by any other mark."""
+    if decimal:
+        text = text.replace("\u2212", "-")
+        if (grouped := GROUPED.fullmatch(text)) and grouped[1] != decimal:
+            text = text.replace(grouped[1], "")
+        if decimal != "." and "." in text:
             return None
         text = text.replace(decimal, ".")
     return float(text) if _NUMBER.fullmatch(text) else None
@@ -35,6 +43,15 @@ def parse_iso_date(text: str) -> float | None:
         return milliseconds(datetime.fromisoformat(text)) if _ISO_DATE.match(text) else None
     except ValueError:
         return None
+
+
+def as_spreadsheet_text(text: str) -> str:
+    """With an apostrophe before it, if a spreadsheet would run it as a formula."""
+    return f"'{text}" if _FORMULA.match(text) and parse_number(text) is None else text
+
+
+def from_spreadsheet_text(text: str) -> str:
+    return text[1:] if text[:1] == "'" and as_spreadsheet_text(text[1:]) == text else text
 
 
 def milliseconds(moment: datetime) -> float:
@@ -62,7 +79,7 @@ def sort_labels(labels: Iterable[str]) -> tuple[str, ...]:
 class CellReader:
     """Turns the text of one column's cells into the numbers that a Chunk holds."""
 
-    def __init__(self, column: Column, decimal: str = ".") -> None:
+    def __init__(self, column: Column, decimal: str | None = None) -> None:
         self.column = column
         self.decimal = decimal
         self.codes = {label: float(code) for code, label in enumerate(column.labels)}

@@ -33,6 +33,9 @@ class Chunk:
     def __len__(self) -> int:
         return int(self.values.shape[0])
 
+    def real_rows(self) -> int:
+        return len(self) - (0 if self.synthetic is None else int(self.synthetic.sum()))
+
     def dense(self) -> NDArray[np.float64]:
         return self.values if isinstance(self.values, np.ndarray) else self.values.toarray()
 

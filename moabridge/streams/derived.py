@@ -14,7 +14,7 @@ from moabridge.streams.stream import Stream
 
 
 def head(stream: Stream, rows: int) -> Stream:
-    rows = _whole_number("the number of rows", rows)
+    rows = whole_number("the number of rows", rows)
     if stream.rows is not None and stream.rows <= rows:
         return stream
     return replace(
@@ -22,6 +22,7 @@ def head(stream: Stream, rows: int) -> Stream:
         source=partial(_first_rows, stream, rows),
         origin=f"{stream.origin}, first {rows} rows",
         rows=None if stream.rows is None and stream.command is None else rows,
+        rows_estimate=min(rows, stream.rows_estimate or rows),
         arff_file=None,
         drifts=tuple(row for row in stream.drifts if row <= rows),
         reseed=_after_reseed(stream, partial(head, rows=rows)),
@@ -48,7 +49,7 @@ def drop(stream: Stream, columns: Keys) -> Stream:
 
 
 def shuffle(stream: Stream, seed: int) -> Stream:
-    seed = _whole_number("the seed", seed)
+    seed = whole_number("the seed", seed)
     if stream.has_synthetic:
         raise DataError(
             "shuffling would put synthetic rows before the real rows that they were made from; "
@@ -66,7 +67,18 @@ def shuffle(stream: Stream, seed: int) -> Stream:
     )
 
 
-def _whole_number(what: str, value: object) -> int:
+def without_weights(stream: Stream) -> Stream:
+    return replace(
+        stream,
+        source=partial(_unweighted_rows, stream),
+        origin=f"{stream.origin}, without weights",
+        command=None,
+        arff_file=None,
+        reseed=_after_reseed(stream, without_weights),
+    )
+
+
+def whole_number(what: str, value: object) -> int:
     if not isinstance(value, Integral) or int(value) < 0:
         raise CommandError(f"{what} must be a whole number, 0 or more, not {value!r}")
     return int(value)
@@ -123,6 +135,10 @@ def _kept_columns(stream: Stream, kept: list[int]) -> Iterator[Chunk]:
             values.sort_indices()
         text = {moved[at]: cells for at, cells in chunk.text.items() if at in moved}
         yield replace(chunk, values=values, text=text)
+
+
+def _unweighted_rows(stream: Stream) -> Iterator[Chunk]:
+    return (replace(chunk, weights=None) for chunk in stream.chunks())
 
 
 def _shuffled_rows(stream: Stream, seed: int) -> Iterator[Chunk]:

@@ -1,5 +1,6 @@
 """What a stream's columns are."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
@@ -62,9 +63,18 @@ def positions(names: Sequence[str], keys: Keys) -> list[int]:
             found.append(int(key) % len(names))
         elif isinstance(key, str) and key in by_name:
             found.append(by_name[key])
+        elif len(alike := _alike(names, key)) == 1:
+            found += alike
+        elif isinstance(key, str) and re.fullmatch(r"-?[0-9]{1,9}", key):  # From a command line.
+            found += positions(names, int(key))
         else:
             raise DataError(f"there is no column {key!r}; the columns are {abridge(names)}")
     return list(dict.fromkeys(found))
+
+
+def _alike(names: Sequence[str], key: object) -> list[int]:
+    wanted = key.casefold() if isinstance(key, str) else None
+    return [at for at, name in enumerate(names) if name.casefold() == wanted]
 
 
 def target_position(names: Sequence[str], target: Key | None) -> int:

@@ -41,6 +41,8 @@ class Stream:
     """The labels that metrics count as positive; if empty, the rarest class."""
     reseed: Callable[[int], Stream] | None = None
     """Gives this stream for repeat n (0 is the stream itself), if chance has a part in it."""
+    rows_estimate: int | None = None
+    """Roughly how many rows there are, where `rows` is not known."""
 
     def chunks(self) -> Iterator[Chunk]:
         return iter(self.source())
@@ -130,6 +132,12 @@ class Stream:
 
         return shuffle(self, seed)
 
+    def without_weights(self) -> Stream:
+        """The same rows, each with a weight of 1."""
+        from moabridge.streams.derived import without_weights
+
+        return without_weights(self)
+
     def to_frame(self, *, marks: bool = False) -> pd.DataFrame:
         """All rows, columns in declared order. `marks` adds synthetic marks and row weights."""
         from moabridge.streams.frames import to_frame
@@ -165,6 +173,8 @@ class Stream:
             "drifts": ", ".join(map(str, self.drifts)),
             "origin": self.origin,
         }
+        if self.rows is None and self.rows_estimate:
+            facts["rows"] = f"about {int(float(f'{self.rows_estimate:.2g}')):,}"
         if self.has_synthetic:
             facts["rows"] += ", plus synthetic rows"
         lines = [f"  {key:<9}{value}" for key, value in facts.items() if value]

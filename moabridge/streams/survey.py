@@ -58,7 +58,7 @@ class Survey:
     is_target: bool = False
     nominal: bool = False
     """The user said that the values are labels."""
-    decimal: str = "."
+    decimal: str | None = None
     counts: Counter[str] = field(default_factory=Counter)
 
     @property
@@ -120,7 +120,9 @@ class Survey:
         return self._nominal([*map(label_of, numbers), *words])
 
 
-def target_survey(name: str, regression: bool | None, nominal: bool, decimal: str = ".") -> Survey:
+def target_survey(
+    name: str, regression: bool | None, nominal: bool, decimal: str | None = None
+) -> Survey:
     if regression and nominal:
         raise DataError(f"the target {name!r} cannot be both nominal and a regression target")
     return Survey(name, True, nominal or regression is False, decimal)

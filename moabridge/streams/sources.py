@@ -1,0 +1,73 @@
+"""A stream from whatever names one: a file, known by its ending, or a MOA stream's options."""
+
+import inspect
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import moabridge as mb
+from moabridge.errors import CommandError, DataError
+from moabridge.files import StrPath
+from moabridge.streams.io import Source
+from moabridge.streams.stream import Stream
+
+GENERATED_ROWS = 100_000
+_MOA_CLASS = re.compile(r"\(?(?:[a-z]\w*\.)*[A-Z]\w*[a-z]\w*(?:\s+-|\s*\)?$)")
+_ARFF_START = re.compile(rb"^\s*@(?:relation|attribute)\s", re.I | re.M)
+_OTHER_FORMATS = (".xls", ".xlsx", ".ods", ".zip", ".bz2", ".xz", ".npy", ".npz", ".mat", ".json")
+
+
+def open_source(
+    source: StrPath, rows: int | None = None, *, shuffle: int | None = None, **options: Any
+) -> Stream:
+    """Open a file with its reader's `options`, of which None is unset, or a MOA stream.
+
+    `rows` cuts a file, after any shuffle by that seed, and is the length of a generated stream (100,000 by default).
+    """
+    text = os.fspath(source)
+    given = {key: value for key, value in options.items() if value is not None}
+    if isinstance(source, str) and _MOA_CLASS.match(text.strip()) and not _is_file(text):
+        _require_known(given, (), "a MOA stream")
+        stream = mb.generate(text, GENERATED_ROWS if rows is None else rows)
+    else:
+        kind, reader = _reader_for(text)
+        _require_known(given, tuple(inspect.signature(reader).parameters), kind)
+        stream = reader(text, **given)
+    stream = stream if shuffle is None else stream.shuffle(shuffle)
+    return stream if rows is None else stream.head(rows)
+
+
+def format_of(path: StrPath) -> str:
+    """The ending that names a file's format, such as ".arff" for DATA.ARFF.gz."""
+    return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
+
+
+def _reader_for(path: str) -> tuple[str, Callable[..., Stream]]:
+    ending = format_of(path)
+    if ending in _OTHER_FORMATS:
+        raise DataError(f"{ending} files are not read; give ARFF, CSV or Parquet", path)
+    if ending in (".parquet", ".pq"):
+        return "Parquet", mb.read_parquet
+    if ending == ".arff" or (ending != ".csv" and _begins_as_arff(path)):
+        return "ARFF", mb.read_arff
+    return "CSV", mb.read_csv
+
+
+def _begins_as_arff(path: str) -> bool:
+    # Looking into a pipe would use it up.
+    return _is_file(path) and bool(_ARFF_START.search(next(Source.of(path).blocks(), b"")))
+
+
+def _is_file(text: str) -> bool:
+    try:
+        return Path(text).expanduser().is_file()
+    except OSError:  # Too long for a file's name.
+        return False
+
+
+def _require_known(given: dict[str, Any], known: tuple[str, ...], kind: str) -> None:
+    for option in given:
+        if option not in known:
+            raise CommandError(f"the option {option!r} does not apply to {kind}")
