@@ -36,7 +36,7 @@ def _read_option(method: Oversampler, pair: str) -> tuple[str, Any]:
     known = sorted(field.name for field in fields(method))
     if not equals or option not in known:
         raise CommandError(
-            f"{method.name} cannot take {pair!r}; write option=value, with one of {', '.join(known)}"
+            f"{method.name} cannot take {pair!r}; write option=value with one of {', '.join(known)}"
         )
     default = getattr(method, option)
     try:

@@ -1,5 +1,6 @@
 """SMOTE on a sliding window, the step before the drift detector in ERDDM's paper."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,12 +8,15 @@ import numpy as np
 
 from moabridge.oversampling.base import Oversampler
 from moabridge.oversampling.clusters import Clusters, Indices, Rows
+from moabridge.oversampling.rarity import ranks_in_class
 from moabridge.oversampling.windows import Batch, Made, Synthesizer
 from moabridge.streams.schema import Schema
 
 MAX_WINDOW = 100_000
-STEPS = 10
-"""The window slides by this fraction of itself."""
+STEPS = 40
+"""The chunks in a window. Longer ones start rebalancing so late that it looks like a drift."""
+STRIDE = 4
+"""Once the window is full, this many chunks share one search for neighbours."""
 BLOCK = 128
 """The rows whose neighbours are sought at once."""
 
@@ -34,7 +38,7 @@ class SMOTE(Oversampler):
     def __post_init__(self) -> None:
         super().__post_init__()
         self._require_whole("window", 2, MAX_WINDOW)
-        self._require_whole("neighbors", 1, 1000)
+        self._require_whole("neighbors", 1, 100)
         self._require_fraction("ratio")
 
     def synthesizer(self, schema: Schema) -> Synthesizer:
@@ -51,6 +55,7 @@ class _SlidingSmote(Synthesizer):
         self._eligible = self.named if self.named.any() else ~self.named
         self._rows = self.features.no_rows
         self._labels = np.empty(0, dtype=np.intp)
+        self._ready: deque[Made] = deque()
 
     def synthesize(self, batch: Batch) -> Iterator[Made]:
         window, earlier = self._options.window, len(self._labels)
@@ -58,11 +63,18 @@ class _SlidingSmote(Synthesizer):
         labels = np.concatenate([self._labels, batch.labels])
         self._rows, self._labels = rows[-window:], labels[-window:]
         for start in range(earlier, len(labels), self.size):
-            end = min(start + self.size, len(labels))
-            pool = slice(max(0, end - window), end)
-            yield self._step(rows[pool], labels[pool])
+            if not self._ready:
+                end = min(start + self.size, len(labels))
+                pool, chunks = slice(max(0, end - window), end), STRIDE if end >= window else 1
+                made = self._step(rows[pool], labels[pool], chunks * self.size)
+                self._ready.extend(
+                    Made(made.rows[i::chunks], made.kept[i::chunks], *made[2:])
+                    for i in range(chunks)
+                )
+            yield self._ready.popleft()
 
-    def _step(self, rows: Rows, labels: Indices) -> Made:
+    def _step(self, rows: Rows, labels: Indices, coming: int) -> Made:
+        """Synthetic rows to go among the `coming` real rows that follow `rows`."""
         counts = np.bincount(labels, minlength=self.features.classes + 1)[:-1]
         lacking = self._options.ratio * counts.max() - counts
         rare = (lacking > 0) & (counts > 0) & self._eligible
@@ -74,17 +86,19 @@ class _SlidingSmote(Synthesizer):
         members = members[labels[members].argsort(kind="stable")]
         clusters = Clusters(rows[members], counts[usable], self.features)
         # Rounding at random keeps the rate right when a step needs less than one row.
-        needed = lacking[usable] * self.size / len(rows) + self.random.random(len(clusters.sizes))
-        owners = np.repeat(np.arange(len(needed)), needed.astype(np.intp))
-        sources = clusters.starts[owners] + self._below(clusters.sizes[owners])
-        ranks = self._below(np.minimum(clusters.sizes[owners] - 1, self._options.neighbors))
+        rounding, phases = self.random.random((2, len(clusters.sizes)))
+        needed = (lacking[usable] * coming / len(rows) + rounding).astype(np.intp)
+        owners = np.repeat(np.arange(len(needed)), needed)
+        sizes = clusters.sizes[owners]
+        # Evenly spaced sources use every row equally, as SMOTE does, and steady the error rate.
+        along = (ranks_in_class(owners) + phases[owners]) / needed[owners]
+        sources = clusters.starts[owners] + np.minimum(along * sizes, sizes - 1).astype(np.intp)
+        choices = np.minimum(sizes - 1, self._options.neighbors)
+        ranks = (self.random.random(len(choices)) * choices).astype(np.intp)
         distinct, inverse = np.unique(sources, return_inverse=True)
         partners = self._neighbors(clusters, distinct)[inverse, ranks]
         made = self._between(clusters.rows[sources], clusters.rows[partners])
         return Made(made, labels[members[distinct]], clusters, slots, rare)
-
-    def _below(self, limits: Indices) -> Indices:
-        return (self.random.random(len(limits)) * limits).astype(np.intp)
 
     def _neighbors(self, clusters: Clusters, sources: Indices) -> Indices:
         """For each of the sorted `sources`, the nearest other rows of its cluster, in order."""
@@ -107,15 +121,18 @@ class _SlidingSmote(Synthesizer):
             if codes.size:
                 mismatches = cdist(codes[block], codes[span], "hamming") * codes.shape[1]
                 distances += mismatches * clusters.mismatch[own, None]
-            # NaN sorts last, behind even a distance that overflowed.
-            distances[own[:, None] != slots[span]] = np.nan
-            distances[np.arange(len(block)), block - span.start] = np.nan
-            order = distances.argsort(axis=1, kind="stable")[:, : self._options.neighbors]
-            nearest[start : start + BLOCK, : order.shape[1]] = order + span.start
+            # A distance that overflowed still comes before the rows that are ruled out.
+            np.fmin(distances, np.finfo(float).max, out=distances)
+            distances[own[:, None] != slots[span]] = np.inf
+            each, found = np.arange(len(block)), block - span.start
+            for rank in range(self._options.neighbors):
+                distances[each, found] = np.inf
+                found = distances.argmin(axis=1)
+                nearest[start : start + BLOCK, rank] = found + span.start
         return nearest
 
     def _between(self, sources: Rows, partners: Rows) -> Rows:
-        """A random point of each line; a nominal takes the partner's label as often as it is near."""
+        """A random point of each line. The nearer the partner, the likelier its labels."""
         gaps = self.random.random((len(sources), 1))
         with np.errstate(invalid="ignore", over="ignore"):
             steps = partners - sources

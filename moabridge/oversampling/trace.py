@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from time import perf_counter
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from moabridge.errors import CommandError
+from moabridge.evaluation.metrics import ClassTally
 from moabridge.files import StrPath
 from moabridge.oversampling.base import Oversampler
 from moabridge.oversampling.windows import Made, batches
@@ -18,6 +21,8 @@ from moabridge.streams.stream import Stream
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from moabridge.evaluation.result import Result
 
 COLUMNS = ["chunk", "last_row", "real", "window", "seconds"]
 CLASS_COLUMNS = ["label", "rare", "kept", "synthetic", "mse"]
@@ -30,6 +35,47 @@ class Trace:
 
     name: str
     frame: pd.DataFrame
+
+    @property
+    def chunks(self) -> pd.DataFrame:
+        """A row for each chunk, indexed by its number, with the counts summed over the classes."""
+        sums = dict.fromkeys(("rare", "kept", "synthetic"), "sum")
+        return self.frame.groupby("chunk").agg(dict.fromkeys(COLUMNS[1:], "first") | sums)
+
+    @property
+    def centroids(self) -> pd.DataFrame:
+        """The centroid of each chunk and class that had a cluster, under the features' names."""
+        found = self.frame.dropna(subset="mse").set_index(["chunk", "label"])
+        return found.filter(regex=f"^{CENTROID}").rename(columns=lambda name: name[len(CENTROID) :])
+
+    def metrics(self, result: Result, *, cumulative: bool = True) -> pd.DataFrame:
+        """The figures of `result` on real rows, up to each chunk's end or within each chunk."""
+        ends, predictions = self.chunks["last_row"], result.predictions
+        if len(predictions) != ends.max():
+            raise CommandError(
+                f"The result has {len(predictions):,} real rows and the trace {ends.max():,}; "
+                "make both from the same stream."
+            )
+        classes = result.stream.schema.classes
+        positive = [classes.index(label) for label in result.positive]
+        actual, predicted = (predictions[name].cat.codes.to_numpy() for name in predictions)
+        actual = np.where(actual < 0, np.nan, actual)
+        predicted = np.where(predicted < 0, len(classes), predicted).astype(float)
+        tally, rows = ClassTally(len(classes)), []
+        for start, end in pairwise([0, *ends]):
+            tally = tally if cumulative else ClassTally(len(classes))
+            tally.add(actual[start:end], predicted[start:end], np.ones(end - start))
+            rows.append(tally.metrics(positive))
+        return pd.DataFrame(rows, index=ends.index)
+
+    def plot(self, path: StrPath | None = None, *, result: Result | None = None) -> Figure:
+        """Window size and centroid movement by chunk, and below them the metrics of `result`."""
+        from moabridge.oversampling.plots import plot_trace
+
+        return plot_trace(self, None if result is None else self.metrics(result), path)
+
+    def __repr__(self) -> str:
+        return f"Trace of {self.name}\n{self.frame[COLUMNS + CLASS_COLUMNS]}"
 
 
 def record(oversampler: Oversampler, stream: Stream) -> Trace:

@@ -130,7 +130,7 @@ def _check(chunk: Chunk, size: int) -> None:
 
 
 def _count(chunk: Chunk, schema: Schema, size: int) -> Batch:
-    target = Chunk(chunk.values[:, schema.target : schema.target + 1]).dense()[:, 0]
+    target = Chunk(chunk.values[:, schema.target : schema.target + 1]).dense()[:, 0].copy()
     classes = len(schema.classes)
     labels = np.fmin(target, classes).astype(np.intp)
     windows = np.arange(len(chunk)) // size
@@ -158,9 +158,16 @@ def _interleave(real: Chunk, made: list[Rows], places: Indices) -> Chunk:
         both = concat([Chunk(real.values), Chunk(csr_array(np.concatenate(made)))])
         return Chunk(both.values[np.argsort(np.r_[real_positions, positions])], synthetic)
     values = np.empty((total, real.values.shape[1]))
-    values[real_positions] = real.values
+    slots = _whole_rows(values)
+    slots[real_positions] = _whole_rows(real.values)
     start = 0
     for rows in made:
-        values[positions[start : start + len(rows)]] = rows
+        slots[positions[start : start + len(rows)]] = _whole_rows(rows)
         start += len(rows)
     return Chunk(values, synthetic)
+
+
+def _whole_rows(rows: Rows) -> NDArray[np.void]:
+    """Each row as one item, which NumPy copies nearly twice as fast."""
+    rows = np.ascontiguousarray(rows)
+    return rows.view(np.dtype((np.void, rows.shape[1] * rows.itemsize)))[:, 0]

@@ -8,15 +8,16 @@ from moabridge import Column, Schema, Stream
 from moabridge.streams.chunk import Chunk, concat
 
 
-def stream_of(rows, *, nominal=(), classes=2, pieces=10**6):
+def stream_of(rows, *, nominal=(), classes=2, pieces=10**6, synthetic=None):
     rows = np.asarray(rows, dtype=float)
     columns = [
         Column(f"x{i}", "nominal", ("a", "b", "c")) if i in nominal else Column(f"x{i}")
         for i in range(rows.shape[1] - 1)
     ]
     columns.append(Column("class", "nominal", tuple(map(str, range(classes)))))
-    source = partial(Chunk(rows).pieces, pieces)
-    return Stream(Schema(tuple(columns), len(columns) - 1), source, "test rows", rows=len(rows))
+    source = partial(Chunk(rows, synthetic).pieces, pieces)
+    schema, marked = Schema(tuple(columns), len(columns) - 1), synthetic is not None
+    return Stream(schema, source, "test rows", None if marked else len(rows), has_synthetic=marked)
 
 
 def random_rows(seed, count, shares=(0.9, 0.1), *, width=3, nominal=(), missing=0.0):
@@ -40,3 +41,12 @@ def made_by_chunk(oversampler, stream):
     rows, synthetic = read(oversampler.transform(stream))
     chunk = (np.cumsum(~synthetic) - 1) // oversampler.chunk_size
     return [rows[synthetic & (chunk == number)] for number in range(chunk[-1] + 1)]
+
+
+def chunks_of(*rare_rows, size=20):
+    """A chunk for each list of rare rows, filled up with common rows."""
+    rows = np.zeros((len(rare_rows), size, len(rare_rows[0][0]) + 1))
+    for chunk, own in zip(rows, rare_rows, strict=True):
+        for place, values in enumerate(own):
+            chunk[place] = *values, 1
+    return np.concatenate(rows)

@@ -17,7 +17,7 @@ from tests.oversampling.rows import random_rows, read, stream_of
 
 METHODS = [mb.EWMCD("A", 40), mb.EWMCD("B", 40), mb.SAW(40), mb.SMOTE(100)]
 every_method = pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
-quick = settings(max_examples=20, deadline=None, derandomize=True, database=None)
+quick = settings(max_examples=20)
 NOMINAL = st.sampled_from([(), (1,), (0, 1, 2)])
 
 
@@ -71,10 +71,10 @@ def test_nothing_depends_on_a_later_row(method, case, share, placement):
 @every_method
 def test_no_synthetic_row_precedes_a_real_row_that_went_into_it(method):
     rows = random_rows(1, 1000)
-    rows[:, 0] = np.arange(1, 1001)
+    rows[:, 0] = np.arange(1, 1001) / 1e6  # Too small to count in a distance.
     output, synthetic = read(method.transform(stream_of(rows)))
     assert synthetic.sum() > 50
-    assert (output[synthetic, 0] <= np.cumsum(~synthetic)[synthetic]).all()
+    assert (output[synthetic, 0] <= np.cumsum(~synthetic)[synthetic] / 1e6).all()
 
 
 @every_method
