@@ -1,12 +1,12 @@
 """An axis of a grid, from one value, a list or a dict, as a dict of names."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar, Union
 
 from moabridge.errors import CommandError
 
 T = TypeVar("T")
-Axis = T | Iterable[T] | Mapping[str, T]
+Axis: TypeAlias = Union[Iterable[T], Mapping[str, T], T]  # noqa: UP007
 NONE = "none"
 
 

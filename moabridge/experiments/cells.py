@@ -10,22 +10,10 @@ from typing import TYPE_CHECKING, Any
 from moabridge.experiments.fingerprints import digest
 
 if TYPE_CHECKING:
-    from moabridge.oversampling.base import Oversampler
-    from moabridge.streams.stream import Stream
+    from moabridge.experiments.feeds import Feed
 
 Record = dict[str, Any]
 """What is kept of a cell: the fields of its JSON file, and its curve's text under "curve"."""
-
-
-@dataclass(frozen=True, eq=False)
-class Feed:
-    """The rows that several cells share: one repeat of one stream, under one oversampler."""
-
-    key: str
-    stream: Stream
-    """Before oversampling. Its rows are in `spool`, or else come from its MOA command."""
-    spool: Path | None
-    oversampler: Oversampler | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +23,8 @@ class Cell:
     command: str
     feed: Feed | None = None
     """None for a raw task line."""
+    hold_rows: bool = False
+    """Whether the worker makes the feed's rows beforehand, and keeps them for the next cell."""
     facts: dict[str, Any] = field(default_factory=dict)
     """Stored beside the figures, though they do not depend on it."""
     outputs: tuple[Path, ...] = ()

@@ -1,8 +1,5 @@
 """From the table of runs to means, intervals and the scores that methods are ranked by."""
 
-from collections.abc import Sequence
-
-import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
@@ -53,20 +50,6 @@ def summary(table: pd.DataFrame, metric: str | None, confidence: float = 0.95) -
     return found.assign(low=found["mean"] - margin, high=found["mean"] + margin)
 
 
-def overview(table: pd.DataFrame, metrics: Sequence[str]) -> pd.DataFrame:
-    """For reading: a row for each stream and method, with each metric's mean ± 95% margin."""
-    finished = table.assign(finished=(table["status"] == "ok").astype(float).replace(0, np.nan))
-    shown = summary(finished, "finished")[["stream", "method", "runs"]]
-    for metric in metrics:
-        found = summary(table, metric)
-        digits = _digits(metric, found["mean"])
-        shown[metric] = [
-            None if np.isnan(mean) else f"{mean:,.{digits}f}" + _margin(high - mean, digits)
-            for mean, high in zip(found["mean"], found["high"], strict=True)
-        ]
-    return shown
-
-
 def means(table: pd.DataFrame, metric: str | None) -> pd.DataFrame:
     return _by_repeat(table, metric).groupby("stream", sort=False).mean()
 
@@ -105,14 +88,3 @@ def _by_repeat(table: pd.DataFrame, metric: str | None) -> pd.DataFrame:
     wide = figures.pivot(index=["stream", "repeat"], columns="method", values="value")
     order = pd.MultiIndex.from_frame(figures[["stream", "repeat"]].drop_duplicates())
     return wide.reindex(index=order, columns=figures["method"].unique())
-
-
-def _digits(metric: str, values: "pd.Series[float]") -> int:
-    counted = metric.startswith("drift_") and lower_is_better(metric)
-    if counted or metric in ("alarms", "drift_detected") or values.abs().max() >= 100:
-        return 1
-    return 2 if metric == "seconds" else 4
-
-
-def _margin(margin: float, digits: int) -> str:
-    return "" if np.isnan(margin) else f" ± {margin:,.{digits}f}"

@@ -3,23 +3,20 @@
 import time
 import traceback
 from collections.abc import Callable
-from dataclasses import asdict, replace
-from functools import cache, partial
+from dataclasses import asdict
+from functools import cache
 
 from moabridge.errors import DataError, MoaBridgeError, MoaError
 from moabridge.evaluation.prequential import evaluate_prequential
 from moabridge.evaluation.tasks import run_task
 from moabridge.experiments import fingerprints
-from moabridge.experiments.cells import Cell, Feed, Record, failure
-from moabridge.experiments.spool import read_spool
+from moabridge.experiments.cells import Cell, Record, failure
+from moabridge.experiments.feeds import Feed
 from moabridge.jvm.provenance import provenance
-from moabridge.streams.generators import generate
 from moabridge.streams.stream import Stream
 
-MAX_HELD_VALUES = 32 << 20
-"""A worker holds the rows of one feed, if they take 256 MB at most."""
 _ARGUMENTS = ("learner", "detector", "evaluator", "seed", "every", "delay", "scoring")
-_held: dict[str, Stream] = {}
+_held: dict[str, Stream | None] = {}
 own_versions = cache(fingerprints.versions)
 
 
@@ -30,7 +27,7 @@ def run_cell(cell: Cell, restart_clock: Callable[[], None]) -> Record:
         if cell.feed is None:
             record = _run_task(cell.command)
         else:
-            stream = _rows(cell.feed)
+            stream = _rows(cell.feed, cell.hold_rows)
             restart_clock()
             record = _evaluate(stream, cell)
         for path, now in fingerprints.file_digests(cell.recipe["files"]).items():
@@ -81,24 +78,10 @@ def _evaluate(stream: Stream, cell: Cell) -> Record:
     }
 
 
-def _rows(feed: Feed) -> Stream:
-    if feed.spool is not None:
-        stream = replace(feed.stream, source=partial(read_spool, feed.spool))
-    else:
-        stream = generate(str(feed.stream.command), int(feed.stream.rows or 0))
-    if feed.oversampler is None:
-        return stream
+def _rows(feed: Feed, hold: bool) -> Stream:
+    if not hold:
+        return feed.open()
     if feed.key not in _held:
         _held.clear()
-        _held[feed.key] = _in_memory(feed.oversampler.transform(stream))
-    return _held[feed.key]
-
-
-def _in_memory(stream: Stream) -> Stream:
-    chunks, values = [], 0
-    for chunk in stream.chunks():
-        chunks.append(chunk)
-        values += chunk.values.size
-        if values > MAX_HELD_VALUES:
-            return stream
-    return replace(stream, source=lambda: chunks)
+        _held[feed.key] = feed.open_held()
+    return _held[feed.key] or feed.open()

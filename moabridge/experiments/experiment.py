@@ -16,8 +16,9 @@ from moabridge.evaluation.result import Result
 from moabridge.experiments import fingerprints, pool, scheduler
 from moabridge.experiments.axes import NONE, Axis, named
 from moabridge.experiments.cells import Cell, Record
+from moabridge.experiments.feeds import oversampled, repeated, seeded
 from moabridge.experiments.formats import to_csv
-from moabridge.experiments.grid import Grid, oversampled, repeated
+from moabridge.experiments.grid import Grid
 from moabridge.experiments.results import Results
 from moabridge.experiments.runs import alarm_table, read_runs, run_table
 from moabridge.experiments.store import Store
@@ -77,8 +78,32 @@ class Experiment:
     @classmethod
     def from_tasks(cls, lines: Axis[str], *, time_limit: float | None = None) -> Experiment:
         """A grid of MOA task lines, each run as `run_task` runs it."""
+        return cls._of(TaskGrid(named("tasks", lines, task_line.clean)), time_limit)
+
+    @classmethod
+    def from_file(cls, file: StrPath, **overrides: Any) -> Experiment:
+        """The grid in a .toml file, with `overrides` in place of its values; or of task lines."""
+        from moabridge.experiments.grid_files import read_task_lines, read_toml
+
+        path = Path(file).expanduser()
+        grid = read_toml(path) if path.suffix.lower() == ".toml" else {}
+        if "streams" not in grid and (others := set(overrides) - {"time_limit"}):
+            raise CommandError(f"{path} holds whole tasks; {min(others)} does not apply to them.")
+        grid |= overrides
+        try:
+            if "streams" in grid:
+                return cls(**grid)
+            if "tasks" in grid:
+                return cls.from_tasks(grid.pop("tasks"), **grid)
+        except CommandError as error:
+            raise DataError(str(error), path) from None
+        numbers = read_task_lines(path)
+        return cls._of(TaskGrid({line: line for line in numbers}, path, numbers), **grid)
+
+    @classmethod
+    def _of(cls, grid: TaskGrid, time_limit: float | None = None) -> Experiment:
         experiment = cls.__new__(cls)
-        experiment._set(TaskGrid(named("tasks", lines, task_line.clean)), time_limit)
+        experiment._set(grid, time_limit)
         return experiment
 
     def _set(self, grid: Grid | TaskGrid, time_limit: float | None) -> None:
@@ -114,13 +139,17 @@ class Experiment:
         jobs = scheduler.all_cores() if jobs is None else whole_number(jobs, "jobs", most=MAX_JOBS)
         store = Store(folder)
         with store.writing():
+            versions = fingerprints.digest(fingerprints.versions())
+            setup = pool.Setup(settings.current(), versions, Path.cwd())
+            if cluster is None and store.is_empty:
+                pool.warm_up(setup, min(jobs, len(self)))
             plan = self._grid.plan(store.scratch)
             store.write_index(plan)
             cells = {cell.id: cell for _, cell in plan.runs}
             pending = [cell for cell in cells.values() if not store.has_finished(cell)]
             try:
                 if pending:
-                    self._run_cells(pending, store, jobs, cluster, progress)
+                    self._run_cells(pending, store, setup, jobs, cluster, progress)
             finally:
                 runs = read_runs(store)
                 write_text(store.folder / "table.csv", to_csv(*run_table(runs)))
@@ -131,10 +160,14 @@ class Experiment:
         return results
 
     def _run_cells(
-        self, cells: list[Cell], store: Store, jobs: int, cluster: Any, progress: bool
+        self,
+        cells: list[Cell],
+        store: Store,
+        setup: pool.Setup,
+        jobs: int,
+        cluster: Any,
+        progress: bool,
     ) -> None:
-        versions = fingerprints.digest(fingerprints.versions())
-        setup = pool.Setup(settings.current(), versions, Path.cwd())
         with progress_bar(len(cells), "runs", progress) as bar:
 
             def finish(cell: Cell, record: Record) -> None:
@@ -150,13 +183,14 @@ class Experiment:
                     run_on_cluster(cells, setup, client, self._time_limit, finish)
 
     def rerun(self, row: Mapping[str, Any]) -> Result:
-        """One row of `results.table` as a whole Result, run here: to export it, or to look closer."""
-        grid, repeat = self._grid, int(row["repeat"]) if "repeat" in row else 0
+        """One row of `results.table` run again here, as a Result to export or to look into."""
+        grid = self._grid
         if isinstance(grid, TaskGrid):
             raise CommandError("A task line needs no export: its command runs in MOA as it is.")
+        repeat = int(row["repeat"])
         stream = repeated(grid.streams[row["stream"]], repeat)
         return evaluate_prequential(
-            oversampled(stream, grid.oversamplers[row["oversampler"]], repeat),
+            oversampled(stream, seeded(grid.oversamplers[row["oversampler"]], repeat)),
             **grid.arguments(row["learner"], row["detector"], repeat),
             positive=grid.positive,
         )

@@ -1,6 +1,6 @@
 """Checks a grid of streams, oversamplers, learners, detectors and repeats, and lists its cells."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import cache
@@ -14,8 +14,8 @@ from moabridge.evaluation.prequential import _codes, plan
 from moabridge.evaluation.protocol import Protocol
 from moabridge.evaluation.replay import replay_command
 from moabridge.experiments import fingerprints
-from moabridge.experiments.cells import Cell, Feed, Plan
-from moabridge.experiments.spool import write_spool
+from moabridge.experiments.cells import Cell, Plan
+from moabridge.experiments.feeds import feeds_of, is_generated, oversampled, seeded
 from moabridge.jvm.task_files import check_task
 from moabridge.oversampling.base import Oversampler
 from moabridge.streams.stream import Stream
@@ -29,7 +29,7 @@ _UNREPEATABLE = ("AssetNegotiationGenerator", "RandomProjectionFilter")
 class Grid:
     streams: dict[str, Stream]
     oversamplers: dict[str, Oversampler | None]
-    learners: dict[str, str | None]
+    learners: dict[str, str]
     detectors: dict[str, str | None]
     repeats: int
     options: dict[str, Any]
@@ -45,18 +45,14 @@ class Grid:
         """Check every cell, then read and hash every stream that is not a MOA generator."""
         streams = {name: self._scoring_of(name) for name in self.streams}
         self._check()
-        versions = fingerprints.versions()
-        runs: list[tuple[dict[str, str | int], Cell]] = []
+        versions, repeats = fingerprints.versions(), range(1, self.repeats + 1)
+        runs: list[tuple[dict[str, Any], Cell]] = []
         for name, stream in self.streams.items():
             cells = dict(self._cells(stream, scratch, versions))
-            for key in product(self.oversamplers, self.learners, self.detectors, self._repeats):
+            for key in product(self.oversamplers, self.learners, self.detectors, repeats):
                 names = zip(("oversampler", "learner", "detector", "repeat"), key, strict=True)
                 runs.append(({"stream": name, **dict(names)}, cells[key]))
         return Plan(runs, streams)
-
-    @property
-    def _repeats(self) -> range:
-        return range(1, self.repeats + 1)
 
     def _scoring_of(self, name: str) -> dict[str, Any]:
         stream, given = self.streams[name], self.tolerance
@@ -76,20 +72,17 @@ class Grid:
         check_once = cache(check_task)
         for name, stream in self.streams.items():
             with _blamed_on(f"Stream {name!r}"):
-                _codes(self.positive or (), stream.schema.classes)
+                _codes(self._positive(stream), stream.schema.classes)
                 for word in _UNREPEATABLE:
                     if word in (stream.command or ""):
                         raise CommandError(
                             f"{word} gives other rows each time, so methods would not be compared "
                             "on the same ones. Save the stream with to_arff, and use that file."
                         )
-                fed = [oversampled(stream, method, 1) for method in self.oversamplers.values()]
+                fed = [oversampled(stream, method) for method in self.oversamplers.values()]
             for rows, learner, detector in product(fed, self.learners, self.detectors):
                 with _blamed_on(f"Stream {name!r}, learner {learner!r}, detector {detector!r}"):
-                    check_once(self._protocol(rows, learner, detector, 1).command(None))
-
-    def _protocol(self, stream: Stream, learner: str, detector: str, repeat: int) -> Protocol:
-        return plan(stream, **self.arguments(learner, detector, repeat))
+                    check_once(plan(rows, **self.arguments(learner, detector, 1)).command(None))
 
     def arguments(self, learner: str, detector: str, repeat: int) -> dict[str, Any]:
         """A cell's arguments for `evaluate_prequential`. The first repeat is a plain MOA run."""
@@ -99,82 +92,32 @@ class Grid:
     def _cells(
         self, stream: Stream, scratch: Path, versions: dict[str, str]
     ) -> Iterator[tuple[tuple[Any, ...], Cell]]:
-        # A stream that chance has no part in is the same object in each repeat, and is read once.
-        identify = cache(lambda rows: _identify(rows, scratch))
-        inputs = cache(lambda line: fingerprints.file_digests(check_task(line).inputs))
-        for repeat in self._repeats:
-            base = repeated(stream, repeat)
-            for method_name, method in self.oversamplers.items():
-                rows = oversampled(base, method, repeat)
-                feed, data = _feed(base, rows, _seeded(method, repeat), identify)
-                for learner, detector in product(self.learners, self.detectors):
-                    protocol = self._protocol(rows, learner, detector, repeat)
-                    command = _command(protocol, rows)
-                    positive = _codes(self.positive or rows.positive, rows.schema.classes)
-                    models = "file:" in protocol.full_learner
-                    recipe = {
-                        **data,
-                        **asdict(protocol),
-                        "scoring": self.options["scoring"],
-                        "positive": [rows.schema.classes[code] for code in positive],
-                        "files": data["files"] | (inputs(protocol.command(None)) if models else {}),
-                        "versions": versions | data["versions"],
-                    }
-                    facts = {"origin": rows.origin, "oversampler_seed": _seed(method, repeat)}
-                    yield (
-                        (method_name, learner, detector, repeat),
-                        Cell(recipe, command, feed, facts),
-                    )
+        methods = list(product(self.learners, self.detectors))
+        files_of = cache(lambda line: fingerprints.file_digests(check_task(line).inputs))
+        for repeat, name, rows, feed in feeds_of(stream, self.oversamplers, self.repeats, scratch):
+            classes, oversampler = rows.schema.classes, seeded(self.oversamplers[name], repeat)
+            facts = {"origin": rows.origin, "oversampler_seed": oversampler and oversampler.seed}
+            for learner, detector in methods:
+                protocol = plan(rows, **self.arguments(learner, detector, repeat))
+                saved_models = files_of(replace(protocol, seed=None).command(None))
+                recipe = {
+                    **feed.identity,
+                    **asdict(protocol),
+                    "scoring": self.options["scoring"],
+                    "positive": [classes[at] for at in _codes(self._positive(rows), classes)],
+                    "files": feed.identity["files"] | saved_models,
+                    "versions": feed.identity["versions"] | versions,
+                }
+                hold = feed.is_worth_holding(len(methods), protocol.every, protocol.delay)
+                cell = Cell(recipe, _command(protocol, rows), feed, hold, facts)
+                yield (name, learner, detector, repeat), cell
 
-
-def repeated(stream: Stream, repeat: int) -> Stream:
-    return stream.reseed(repeat - 1) if stream.reseed and repeat > 1 else stream
-
-
-def oversampled(stream: Stream, method: Oversampler | None, repeat: int) -> Stream:
-    method = _seeded(method, repeat)
-    return stream if method is None else method.transform(stream)
-
-
-def _seed(method: Oversampler | None, repeat: int) -> int | None:
-    return None if method is None else method.seed + repeat - 1
-
-
-def _seeded(method: Oversampler | None, repeat: int) -> Oversampler | None:
-    return None if method is None else replace(method, seed=method.seed + repeat - 1)
-
-
-def _identify(stream: Stream, scratch: Path) -> tuple[str, dict[str, str], Path | None]:
-    """The hash of the rows, those of the files that MOA reads for them, and their spool."""
-    if stream.command is None or stream.rows is None:
-        spool = write_spool(stream, scratch)
-        return spool.name, {}, spool
-    from moabridge.task_line import quote
-
-    files = check_task(f"EvaluatePrequential -s {quote(stream.command)}").inputs
-    digests = fingerprints.file_digests(files)
-    return fingerprints.digest([stream.command, stream.rows, digests]), digests, None
-
-
-def _feed(
-    base: Stream, rows: Stream, method: Oversampler | None, identify: Callable[[Stream], Any]
-) -> tuple[Feed, dict[str, Any]]:
-    if method is not None and not type(method).__module__.startswith("moabridge."):
-        # No version tells when a user's own oversampler has changed; its rows do.
-        base, method = rows, None
-    data_hash, files, spool = identify(base)
-    data = {
-        "data_hash": data_hash,
-        "oversampler": method and method.spec,
-        "files": files,
-        "versions": fingerprints.oversampling_versions() if method else {},
-    }
-    bare = replace(base, source=tuple, reseed=None, arff_file=None)
-    return Feed(fingerprints.digest(data), bare, spool, method), data
+    def _positive(self, stream: Stream) -> str | Sequence[str]:
+        return stream.positive if self.positive is None else self.positive
 
 
 def _command(protocol: Protocol, stream: Stream) -> str:
-    if stream.command is not None and stream.rows is not None:
+    if is_generated(stream):
         return protocol.command(stream.command, stream.rows)
     return replay_command(protocol, stream)
 

@@ -16,7 +16,7 @@ import pandas as pd
 
 from moabridge.experiments import formats
 from moabridge.files import StrPath, write_text
-from moabridge.tables import format_table
+from moabridge.tables import _cell, format_table
 from moabridge.version import VERSION
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Page:
             caption=caption,
             note=note,
             header=header,
-            rows=[list(map(formats.format_cell, row)) for row in rows],
+            rows=[list(map(_cell, row)) for row in rows],
             numeric=formats.numeric_columns(header, rows),
             bold=set(bold),
         )
@@ -106,8 +106,9 @@ def beside(keys: pd.DataFrame, paper: Iterable[str | None], ours: Iterable[float
     """`keys` with a paper's values as printed, ours, and whether ours rounds or is cut to them."""
     printed, values = list(paper), list(ours)
     verdicts = [_verdict(text, value) for text, value in zip(printed, values, strict=True)]
-    figures = pd.Series(values, dtype=object)  # So that counts stay whole beside fractions.
-    return keys.reset_index(drop=True).assign(paper=printed, ours=figures, match=verdicts)
+    columns = {"paper": printed, "ours": values, "match": verdicts}
+    # As objects, so that counts stay whole beside fractions.
+    return keys.reset_index(drop=True).join(pd.DataFrame(columns, dtype=object))
 
 
 def _verdict(printed: str | None, value: float | None) -> str | None:

@@ -130,6 +130,12 @@ def give_back(worker: Worker) -> None:
         clock.start()
 
 
+def warm_up(setup: Setup, count: int) -> None:
+    """Have `count` workers start their JVMs while the grid is being checked."""
+    for worker in [take(setup) for _ in range(count)]:
+        give_back(worker)
+
+
 def _retire(worker: Worker) -> None:
     with _lock:
         if (clock := _idle.pop(worker, None)) is not None:
@@ -148,7 +154,7 @@ def _import_path() -> str:
 
 
 def _disown() -> None:
-    """In a forked child: the pipes are the parent's, and must close when the parent ends."""
+    """In a forked child: the workers are the parent's."""
     global _lock
     _lock = threading.Lock()
     _idle.clear()

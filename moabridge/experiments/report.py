@@ -8,6 +8,7 @@ import pandas as pd
 from moabridge.errors import CommandError
 from moabridge.evaluation.replay import DATA_FILE
 from moabridge.experiments import comparison, statistics
+from moabridge.experiments.overview import usual_metrics
 from moabridge.experiments.page import Page
 from moabridge.experiments.plots import plot_ranks
 from moabridge.experiments.results import Results
@@ -23,7 +24,7 @@ def add_results(page: Page, results: Results, metrics: Sequence[str] | None = No
     metrics = [metrics] if isinstance(metrics, str) else metrics
     if "task" in table:
         page.heading("Results")
-        page.table(task_figures(table, metrics), "The last figures of each task", name="summary")
+        page.table(results.overview(metrics), "The last figures of each task", name="summary")
         if 0 < sum("curve_sha256" in run.record for run in results.runs) <= _MOST_TASK_CURVES:
             page.figure(results.plot(), "MOA's learning curves.")
     else:
@@ -42,28 +43,6 @@ def add_results(page: Page, results: Results, metrics: Sequence[str] | None = No
             "file, as does moabridge compare with --export CELL."
         )
     page.runs(results)
-
-
-def task_figures(table: pd.DataFrame, metrics: Sequence[str] | None) -> pd.DataFrame:
-    """The first few of MOA's columns that are about the result, not about time or the model."""
-    aside = ("time", "model ", "classified instances", "seconds")
-    usual = [n for n in comparison.metric_names(table) if not any(word in n for word in aside)]
-    for metric in metrics or ():
-        comparison.summary(table, metric)
-    return table[["task", *(metrics or [*usual[:6], "seconds"])]]
-
-
-def shown_metrics(table: pd.DataFrame) -> list[str]:
-    """The metrics that suit a grid. Each of the paper's scoring stands beside the real one."""
-    wanted = ["accuracy", "kappa", "mae", "rmse"]
-    if (table["oversampler"] != "none").any():
-        wanted = ["accuracy", "sensitivity", "precision", "mcc"]
-    wanted = [name for metric in wanted for name in (metric, f"paper_{metric}")]
-    if "drift_f1" in table and table["drift_f1"].notna().any():
-        wanted += ["drift_f1", "drift_delay", "drift_false_alarms"]
-    elif (table["detector"] != "none").any():
-        wanted.append("alarms")
-    return [name for name in [*wanted, "seconds"] if name in table and table[name].notna().any()]
 
 
 def _description(table: pd.DataFrame) -> str:
@@ -86,7 +65,7 @@ def _add_stream(page: Page, results: Results, metrics: Sequence[str] | None) -> 
     if not (table["status"] == "ok").any():
         page.text("No run on this stream has a result.")
         return
-    metrics = metrics or shown_metrics(table)
+    metrics = metrics or usual_metrics(table)
     facts = [f"{table['rows'].max():,.0f} rows scored"]
     if stream["drifts"]:
         count, tolerance = len(stream["drifts"]), stream["tolerance"]
@@ -94,7 +73,7 @@ def _add_stream(page: Page, results: Results, metrics: Sequence[str] | None) -> 
     if positive := sorted(set(table["positive"]) - {""}):
         facts.append(f"positive class: {' or '.join(positive)}")
     page.table(
-        comparison.overview(table, metrics).drop(columns="stream"),
+        results.overview(metrics).drop(columns="stream"),
         f"Mean of {repeats} repeats ± 95% confidence interval" if repeats > 1 else "One run each",
         "; ".join(facts) + ".",
         name=f"stream-{name}",

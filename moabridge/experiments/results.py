@@ -90,17 +90,29 @@ class Results:
             runs = [run for run in runs if run.names[axis] in wanted]
         return Results(self._store, runs)
 
+    def run_of(self, cell: str) -> Run:
+        """The run with this id in the table's `cell` column; its `record` is all that is stored."""
+        if cell not in self._by_cell:
+            raise CommandError(f"{cell!r} is not in the table's cell column.")
+        return self._by_cell[cell]
+
     def curve(self, cell: str) -> pd.DataFrame:
-        """MOA's learning curve for the run with this id in the table's `cell` column."""
+        """MOA's learning curve for a cell."""
         from moabridge.evaluation.curves import curve_frame
 
-        if "curve_sha256" not in (record := self._run(cell).record):
+        if "curve_sha256" not in (record := self.run_of(cell).record):
             raise CommandError(f"Cell {cell} has no curve. {record.get('error', '')}".strip())
         return curve_frame(self._store.curve_text(cell))
 
     def drifts(self, cell: str) -> list[int]:
         """The real rows at which the run's detector raised an alarm."""
-        return self._run(cell).alarms
+        return self.run_of(cell).alarms
+
+    def overview(self, metrics: Sequence[str] | None = None) -> pd.DataFrame:
+        """For reading: each stream's methods, with mean ± 95% margin as text for each metric."""
+        from moabridge.experiments.overview import overview
+
+        return overview(self.table, metrics)
 
     def summary(self, metric: str | None = None, confidence: float = 0.95) -> pd.DataFrame:
         """For each stream and method: the runs, their mean, and its Student's t interval."""
@@ -184,11 +196,6 @@ class Results:
     @cached_property
     def _by_cell(self) -> dict[str, Run]:
         return {run.cell: run for run in self.runs}
-
-    def _run(self, cell: str) -> Run:
-        if cell not in self._by_cell:
-            raise CommandError(f"{cell!r} is not in the table's cell column.")
-        return self._by_cell[cell]
 
 
 def _frame(header: list[str], rows: list[list[Any]]) -> pd.DataFrame:

@@ -48,6 +48,10 @@ class Store:
         finally:
             lock.release()
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.folder / "cells").exists()
+
     def read_index(self) -> dict[str, Any]:
         path = self.folder / INDEX
         if not path.is_file():

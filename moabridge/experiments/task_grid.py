@@ -1,6 +1,6 @@
 """A grid of raw MOA task lines."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from moabridge.errors import CommandError, DataError
@@ -12,6 +12,8 @@ from moabridge.jvm.task_files import check_task
 @dataclass(frozen=True)
 class TaskGrid:
     lines: dict[str, str]
+    file: Path | None = None
+    line_numbers: dict[str, int] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -22,6 +24,8 @@ class TaskGrid:
             try:
                 files[name] = check_task(line)
             except (CommandError, DataError) as error:
+                if self.file is not None:
+                    raise DataError(str(error), self.file, self.line_numbers[name]) from None
                 raise CommandError(f"Task {name!r}: {error}") from None
         writers: dict[Path, str] = {}
         for name, found in files.items():
