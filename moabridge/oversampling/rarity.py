@@ -84,8 +84,9 @@ class ClusterSynthesizer(Synthesizer):
         seen = self._seen + counts.cumsum(axis=0)
         self._seen = seen[-1]
         present = seen > 0
-        below: NDArray[np.bool_] = seen * present.sum(axis=1)[:, None] < seen.sum(axis=1)[:, None]
-        return below & present
+        below = seen * present.sum(axis=1)[:, None] < seen.sum(axis=1)[:, None]
+        rare: NDArray[np.bool_] = below & present
+        return rare
 
     def _cluster(
         self, rows: Rows, windows: Indices, rare: NDArray[np.bool_]

@@ -58,9 +58,9 @@ class Trace:
             )
         classes = result.stream.schema.classes
         positive = [classes.index(label) for label in result.positive]
-        actual, predicted = (predictions[name].cat.codes.to_numpy() for name in predictions)
+        actual, predicted = (predictions[name].cat.codes.to_numpy(float) for name in predictions)
         actual = np.where(actual < 0, np.nan, actual)
-        predicted = np.where(predicted < 0, len(classes), predicted).astype(float)
+        predicted = np.where(predicted < 0, len(classes), predicted)
         tally, rows = ClassTally(len(classes)), []
         for start, end in pairwise([0, *ends]):
             tally = tally if cumulative else ClassTally(len(classes))

@@ -1,6 +1,6 @@
 """Our oversamplers beside MOA's methods for imbalanced streams, scored on real rows.
 
-python -m scripts.benchmarks.oversamplers ../shared/data [--part compare] [--repeats 3]
+python -m scripts.benchmarks.oversamplers ../shared/data [--part compare] [--repeats 5]
 
 Finished runs are kept in --out, so a second call with more repeats runs only the new ones.
 """
@@ -16,18 +16,13 @@ import pandas as pd
 
 import moabridge as mb
 from moabridge.experiments import comparison, statistics
+from moabridge.experiments.overview import overview
 from moabridge.experiments.page import Page
+from moabridge.experiments.papers.ewmcd_study import LEARNERS
 from moabridge.oversampling import Oversampler
 from scripts.benchmarks.eeg_sets import eeg_streams
 from scripts.benchmarks.imbalanced_sets import tabular_streams
 
-LEARNERS = {
-    "EFDT": "trees.EFDT",
-    "Hoeffding tree": "trees.HoeffdingTree",
-    "kNN": "lazy.kNN",
-    "OzaBag": "meta.OzaBag",
-    "ARF": "meta.AdaptiveRandomForest -s 10",
-}
 MOA_METHODS = ("CSMOTE", "OnlineSMOTEBagging", "OnlineUnderOverBagging")
 METRICS = ["sensitivity", "precision", "mcc", "gmean"]
 
@@ -44,10 +39,11 @@ def mammography(args: argparse.Namespace, page: Page) -> None:
     methods = {name: oversamplers(400)[name] for name in ("none", "EWMCD-A", "EWMCD-B")}
     grid = mb.Experiment({"mammography": stream}, learners, None, methods, args.repeats or 10)
     table = grid.run(args.out / "runs", args.jobs).table
-    page.table(comparison.overview(table, METRICS), "Mammography")
-    figures = table.set_index(["oversampler", "stream", "learner", "detector", "repeat"])[METRICS]
-    gains = figures.drop("none").sub(figures.loc["none"]).reset_index().assign(status="ok")
-    page.table(comparison.overview(gains, METRICS), "Mammography, gain over no oversampling")
+    page.table(overview(table, METRICS), "Mammography")
+    figures = table.set_index(["oversampler", "stream", "learner", "detector", "repeat"])
+    figures = figures[[*METRICS, "seconds"]]
+    gains = figures.drop("none").sub(figures.loc["none"]).reset_index()
+    page.table(overview(gains, METRICS), "Mammography, gain over no oversampling")
 
 
 def compare(args: argparse.Namespace, page: Page) -> None:
@@ -58,7 +54,7 @@ def compare(args: argparse.Namespace, page: Page) -> None:
     pairs = table.assign(stream=table["stream"] + ", " + table["learner"], learner="")
     mcc = comparison.scores(pairs, "mcc", "streams")
     sets, learners = zip(*(name.split(", ") for name in mcc.index), strict=True)
-    ranks = mcc.rank(axis="columns", ascending=False)
+    ranks = mcc.round(12).rank(axis="columns", ascending=False)
     test = statistics.friedman(mcc)
     overall = pairs.groupby("oversampler")[[*METRICS, "seconds"]].mean().loc[test.ranks.index]
     overall.insert(0, "mean MCC rank", test.ranks)
@@ -69,14 +65,16 @@ def compare(args: argparse.Namespace, page: Page) -> None:
         ("MCC rank by learner", ranks, learners),
         ("MCC by data set", mcc, sets),
     ):
-        page.table(frame.groupby(np.array(groups), sort=False).mean().reset_index(), caption)
-    page.table(comparison.overview(pairs, METRICS), "Every pair", "Mean and 95% interval.")
+        page.table(
+            frame.groupby(np.array(groups), sort=False).mean().reset_index(names=""), caption
+        )
+    page.table(overview(pairs, METRICS), "Every pair", "Mean and 95% interval.")
 
 
 def _all_methods(name: str, whole: mb.Stream, args: argparse.Namespace, page: Page) -> pd.DataFrame:
     # Mammography stays whole: a few thousand of its rows hold too few rare ones.
     stream = whole if name == "mammography" else whole.head(args.rows)
-    grid = partial(mb.Experiment, {name: stream}, repeats=args.repeats or 3, positive=_rare(whole))
+    grid = partial(mb.Experiment, {name: stream}, repeats=args.repeats or 5, positive=_rare(whole))
     # A set of about 1,000 rows would be over after two or three chunks of 400.
     methods = oversamplers(400 if (whole.rows or 0) > 2000 else 100)
     grids = {"": grid(LEARNERS, oversamplers=methods)}
