@@ -18,9 +18,6 @@ if TYPE_CHECKING:
 
     from moabridge.evaluation.result import Result
 
-GRACE_SECONDS = 60.0
-REFRACTORY_SECONDS = 30.0
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EventScores:
@@ -47,8 +44,8 @@ def score_events(
     stream: EegStream | None = None,
     *,
     consecutive: int = 1,
-    grace: float = GRACE_SECONDS,
-    refractory: float = REFRACTORY_SECONDS,
+    grace: float = 60.0,
+    refractory: float = 30.0,
 ) -> EventScores:
     """Score a run by seizure. Give `stream` if the run read an exported copy of it.
 
@@ -94,7 +91,7 @@ def score_events(
     )
 
 
-def check_alarm_rule(consecutive: int, grace: float, refractory: float) -> None:
+def check_alarm_rule(consecutive: int = 1, grace: float = 0, refractory: float = 0) -> None:
     if consecutive < 1 or not (0 <= grace < math.inf and 0 <= refractory < math.inf):
         raise CommandError("consecutive must be at least 1, and grace and refractory at least 0")
 

@@ -39,7 +39,7 @@ def read_edf(
         EDF+ file of annotations; `(onset, end)` pairs in seconds; or a mapping from file name to
         any of these. By default, the label file beside each recording, or else its annotations.
     features: "amplitude", one a signal, or "bands", the power of five bands a signal.
-    signals: the labels of the signals to use; by default, those that every recording has.
+    signals: labels, or patterns such as "EEG *"; by default, those that every recording has.
     events: the annotation or event names that mean a seizure; `*` stands for any text.
     overrides: `(onset, end)` pairs by file name, or a table of them, used in place of `labels`.
     """

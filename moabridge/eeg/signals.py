@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from moabridge.eeg.edf import Recording, Signal
+from moabridge.eeg.patterns import plain, wildcard
 from moabridge.errors import DataError
 
 _Index = dict[str, tuple[str, Signal]]
@@ -26,27 +27,35 @@ class Channel:
 def match_signals(
     recordings: Sequence[Recording], wanted: Sequence[str] | None, notes: list[str]
 ) -> list[Channel]:
-    """The wanted signals, or else those that all recordings share, in the first one's order."""
+    """The wanted signals. A `*`, or no list, takes only those that all recordings share."""
     indexes = _shorten_keys([_index(recording) for recording in recordings])
     names: dict[str, str] = {}
-    if wanted is None:
-        for index in indexes:
-            for key, (name, _) in index.items():
-                names.setdefault(key, name)
-    else:
-        for name in wanted:
-            names[_key(name) if _key(name) in indexes[0] else _short(_key(name))] = name
+    required = set()
+    for name in ["*"] if wanted is None else wanted:
+        key = plain(name) if plain(name) in indexes[0] else _short(plain(name))
+        matches = wildcard([name]).fullmatch
+        found = [
+            (k, label)
+            for index in indexes
+            for k, (label, _) in index.items()
+            if matches(plain(label))
+        ]
+        if "*" not in name or not found:
+            found = [(key, name)]
+            required.add(key)
+        for key, label in found:
+            names.setdefault(key, label)
 
     channels, left_out, faults = [], [], []
     for key, name in names.items():
         fault = _fault(key, name, recordings, indexes)
         if fault is None:
             channels.append(Channel(indexes[0][key][0], tuple(index[key][1] for index in indexes)))
+        elif key in required:
+            raise fault
         else:
             left_out.append(name)
             faults.append(fault)
-    if faults and wanted is not None:
-        raise faults[0]
     if faults and not channels:
         raise DataError(f"no signal is in every recording; for example, {faults[0]}")
     if not channels:
@@ -83,12 +92,12 @@ def _index(recording: Recording) -> _Index:
     seen: Counter[str] = Counter()
     for signal in recording.signals:
         name = label = signal.label or "unnamed"
-        seen[_key(label)] += 1
+        seen[plain(label)] += 1
         # CHB-MIT holds T8-P8 twice; "class" is the target's name.
-        while _key(name) in named or name == "class":
-            name = f"{label} ({seen[_key(label)]})"
-            seen[_key(label)] += _key(name) in named
-        named[_key(name)] = name, signal
+        while plain(name) in named or name == "class":
+            name = f"{label} ({seen[plain(label)]})"
+            seen[plain(label)] += plain(name) in named
+        named[plain(name)] = name, signal
     return named
 
 
@@ -99,10 +108,6 @@ def _shorten_keys(indexes: list[_Index]) -> list[_Index]:
         {key if key in needed else _short(key): value for key, value in index.items()}
         for index in indexes
     ]
-
-
-def _key(label: str) -> str:
-    return " ".join(label.casefold().split())
 
 
 def _short(key: str) -> str:

@@ -43,3 +43,11 @@ def test_signals_in_units_that_do_not_convert_are_not_mixed(tmp_path):
     write(tmp_path / "2.edf", {"C3": level(10)}, 2, unit="%")
     with pytest.raises(mb.DataError, match=r"no signal is in every.*2\.edf: signal 'C3' is in '%'"):
         read(tmp_path, [])
+
+
+def test_a_pattern_takes_the_matching_signals_that_all_recordings_have(shared):
+    assert features(read(shared / "siena/PN00", signals="eeg *")).shape == (10, 29)
+    stream = read(shared / "siena", signals=["EEG P*", "SPO2"])
+    assert stream.schema.names == ["EEG P3", "EEG Pz", "EEG P4", "SPO2", "class"]
+    with pytest.raises(mb.DataError, match=r"no signal 'MEG\*'"):
+        read(shared / "siena/PN00", signals="MEG*")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from moabridge.eeg.labels.table import Event
 from moabridge.eeg.labels.text import Seizure
+from moabridge.eeg.patterns import plain, wildcard
 from moabridge.errors import DataError
 from moabridge.streams.schema import abridge
 
@@ -19,8 +20,7 @@ _HOW_TO_NAME = "name the events that are seizures with events=[...] or --events"
 class EventNames:
     def __init__(self, wanted: Sequence[str] | None) -> None:
         self.by_default = wanted is None
-        globs = (re.escape(_plain(name)).replace(r"\*", ".*") for name in wanted or ())
-        self.pattern = re.compile(_SEIZURE if self.by_default else "|".join(globs))
+        self.pattern = re.compile(_SEIZURE) if wanted is None else wildcard(wanted)
         self.passed_over: set[str] = set()
 
     def seizures(self, events: Iterable[Event], file: Path) -> list[Seizure]:
@@ -28,7 +28,7 @@ class EventNames:
         seizures = []
         opened: Seizure | None = None
         for onset, end, name, line, _ in sorted(events, key=lambda event: event.onset or 0):
-            text = _plain(name or "")
+            text = plain(name or "")
             mark = re.fullmatch(_MARK, text)
             if mark and not (self.pattern.fullmatch(mark[1]) or self.pattern.fullmatch(text)):
                 mark = None
@@ -63,7 +63,3 @@ class EventNames:
             "a label file, or say that there is no seizure with labels=[] or --no-seizures",
             file,
         )
-
-
-def _plain(name: str) -> str:
-    return " ".join(name.casefold().split())
