@@ -8,7 +8,7 @@ from numbers import Integral, Real
 def format_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Aligned columns: text to the left, numbers to the right."""
     rows = list(rows)
-    lines = [list(header), *([_cell(value) for value in row] for row in rows)]
+    lines = [list(header), *([format_cell(value) for value in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     numeric = [any(isinstance(row[i], Real) for row in rows) for i in range(len(header))]
     lines.insert(1, ["-" * width for width in widths])
@@ -21,7 +21,7 @@ def format_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str
     )
 
 
-def _cell(value: object) -> str:
+def format_cell(value: object) -> str:
     if isinstance(value, Integral) and not isinstance(value, bool):
         return f"{value:,}"
     if isinstance(value, float):

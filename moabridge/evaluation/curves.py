@@ -1,10 +1,11 @@
 """MOA's learning curves: the text that it prints, as a table."""
 
-import io
-
+import numpy as np
 import pandas as pd
 
 
 def curve_frame(text: str) -> pd.DataFrame:
-    # MOA prints doubles exactly, and only pandas' round_trip parser reads them back so.
-    return pd.read_csv(io.StringIO(text), na_values="?", float_precision="round_trip", dtype=float)
+    header, *rows = text.strip().splitlines()
+    # MOA prints doubles exactly, and pandas' default parser does not always read them back so.
+    values = np.loadtxt([row.replace("?", "nan") for row in rows], delimiter=",", ndmin=2)
+    return pd.DataFrame(values, columns=header.split(","))

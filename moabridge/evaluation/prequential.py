@@ -20,7 +20,9 @@ from moabridge.streams.stream import Stream
 MAX_CLASSES = 5_000
 # MOA's curve takes time with the square of its length.
 MAX_CURVE_ROWS = 100_000
-_DEFAULT_CURVE_ROWS = 10_000
+# Each curve row costs MOA a walk through the whole model, to measure it.
+_USUAL_CURVE_ROWS = 100
+_USUAL_FREQUENCIES = [step * 10**power for power in range(3, 9) for step in (1, 2, 5)]
 _JAVA_INT = 2**31 - 1
 # These fail under MOA's DriftDetectionMethodClassifier, which keeps the header from them.
 _NEED_HEADER = ("AccuracyWeightedEnsemble", "AccuracyUpdatedEnsemble", "DACC", "LearnNSE", "SAMkNN")
@@ -45,21 +47,22 @@ def evaluate_prequential(
     learner, detector, evaluator: MOA's option strings. The learner defaults to naive Bayes, or
         to FIMTDD for a numeric target. The evaluator shapes `curve`, not `metrics`.
     seed: for the learner. With none, the run equals a plain run in MOA's GUI.
-    every: the rows between two rows of the curve; 1,000 by default.
+    every: the rows between two rows of the curve; by default 1,000, or on a long stream
+        enough to give 100 curve rows at most.
     delay: a row's label is learnt just before the real row this many later is scored.
     positive: the label or labels that count as positive; by default the rarest class.
     scoring: "paper" scores synthetic rows too, in `curve` and `paper_metrics` only.
     """
     protocol = plan(stream, learner, detector, evaluator, seed, every, delay, scoring)
     classes = stream.schema.classes
-    positive_codes = _codes(stream.positive if positive is None else positive, classes)
+    positive_codes = class_codes(stream.positive if positive is None else positive, classes)
     outcomes = Outcomes(classes, keep_predictions, scores_synthetic=scoring == "paper")
     # A generator is quickest where it is, in Java.
     in_java = stream.command is not None and stream.rows is not None
     command = protocol.command(stream.command, stream.rows) if in_java else protocol.command(None)
     provenance()  # Starts the JVM before the clock.
     started = time.perf_counter()
-    with progress_bar(stream.rows, enabled=progress) as bar:
+    with progress_bar(stream.rows or stream.rows_estimate, enabled=progress) as bar:
         run = prequential.run(command, None if in_java else stream, not classes, outcomes.add, bar)
     seconds = time.perf_counter() - started
     if stream.command and stream.rows and outcomes.real_rows < stream.rows:
@@ -137,7 +140,9 @@ def plan(
 def _sample_frequency(stream: Stream, every: int | None) -> int:
     rows = stream.rows
     if every is None:
-        return min(rows, 1000 * -(-rows // (1000 * _DEFAULT_CURVE_ROWS))) if rows else 1000
+        least = (rows or stream.rows_estimate or 0) / _USUAL_CURVE_ROWS
+        every = next((each for each in _USUAL_FREQUENCIES if each >= least), 10**9)
+        return min(every, rows or every)
     every = _whole("every", every, 1)
     if rows and stream.command and every > rows:
         raise CommandError(f"every={every:,} would give no curve row in {rows:,} rows.")
@@ -152,7 +157,7 @@ def _whole(name: str, value: int, lowest: int) -> int:
     return int(value)
 
 
-def _codes(labels: str | Sequence[str], classes: tuple[str, ...]) -> list[int]:
+def class_codes(labels: str | Sequence[str], classes: tuple[str, ...]) -> list[int]:
     named = list(map(str, labels if isinstance(labels, list | tuple) else [labels]))
     for label in named:
         if label not in classes:

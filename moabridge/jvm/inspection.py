@@ -1,5 +1,6 @@
 """What a parsed task or stream will read, write and start, found before it runs."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,9 +12,10 @@ from moabridge.jvm.runtime import Java, class_name, java_class
 
 # The classes that MOA's models are made of. Any other could run code while it loads.
 _MODEL_CLASSES = (
-    "moa.**;com.yahoo.labs.samoa.**;com.github.javacliparser.*;weka.**;meka.**;Jama.*;"
-    "org.apache.commons.math3.**;no.uib.cipr.matrix.**;com.google.common.collect.*;"
-    "java.lang.*;java.math.*;java.util.*;java.util.concurrent.**;java.io.File"
+    r"(?:moa|com\.yahoo\.labs\.samoa|com\.github\.javacliparser|weka|meka|Jama)\.[\w.$]+"
+    r"|(?:org\.apache\.commons\.math3|no\.uib\.cipr\.matrix|com\.google\.common\.collect)\.[\w.$]+"
+    r"|java\.(?:lang|math|util|util\.concurrent(?:\.atomic|\.locks)?)\.[\w$]+|java\.io\.File"
+    r"|boolean|int|long|float|double"
 )
 
 
@@ -22,6 +24,7 @@ class Inspection:
     arff_files: list[Path] = field(default_factory=list)
     output_options: list[Java] = field(default_factory=list)
     threaded_parts: list[Java] = field(default_factory=list)
+    limits_memory: bool = False
 
     def require_readable_arff(self) -> None:
         for path in dict.fromkeys(self.arff_files):
@@ -41,7 +44,13 @@ def inspect(instance: Java) -> Inspection:
                 option.setCurrentObject(_load_model(Path(saved.getPath()), option))
         elif "jobs" in option.getName().lower():
             found.threaded_parts.append(owner)
+        elif option.getName() in ("maxByteSize", "maxMemory") and not _is_default(option):
+            found.limits_memory = True
     return found
+
+
+def _is_default(option: Java) -> bool:
+    return bool(option.getValueAsCLIString() == option.getDefaultCLIString())
 
 
 def _note_file(found: Inspection, owner: Java, option: Java) -> None:
@@ -60,19 +69,18 @@ def _load_model(path: Path, option: Java) -> Java:
     if not path.is_file():
         raise DataError("no such file", path)
     extensions = [name for jar in settings.current().jars for name in catalog.class_names_in(jar)]
-    allowed = ";".join([_MODEL_CLASSES, *(f"{name};{name}$*" for name in extensions), "!*"])
+    allowed = "|".join(
+        [_MODEL_CLASSES, *(rf"{re.escape(name)}(?:\$[\w$]+)?" for name in extensions)]
+    )
+    model_input = java_class("moabridge.ModelInput")
     try:
         with java_class("java.io.FileInputStream")(str(path)) as file:
             unzipped = java_class("java.util.zip.GZIPInputStream")(file)
-            objects = java_class("java.io.ObjectInputStream")(unzipped)
-            objects.setObjectInputFilter(
-                java_class("java.io.ObjectInputFilter$Config").createFilter(allowed)
-            )
-            model = objects.readObject()
+            model = model_input(unzipped, allowed).readObject()
     except jpype.JException as error:
-        if "REJECTED" in str(error):
-            raise DataError("holds a class that no MOA model needs; not loaded", path) from None
-        raise DataError(f"not a model that this MOA can load ({error})", path) from None
+        refused = model_input.REFUSED in str(error)
+        problem = "not loaded" if refused else "not a model that this MOA can load"
+        raise DataError(f"{problem}: {error.getMessage() or error}", path) from None
     if not option.getRequiredType().isInstance(model):
         raise DataError(f"holds no {option.getRequiredType().getSimpleName()}", path)
     return model

@@ -1,10 +1,12 @@
 """A MOA task on a Java thread, watched from the Python thread that started it."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import jpype
 
+from moabridge.jvm.inspection import Inspection
 from moabridge.jvm.runtime import Java, java_class, log_prints, moa_error
 
 POLL_MILLIS = 50
@@ -38,8 +40,13 @@ class Job:
 
 
 @contextmanager
-def running(task: Java, parts: list[Java]) -> Iterator[Job]:
-    """Start `task`; on leaving, cancel it if need be and stop the thread pools of its `parts`."""
+def running(task: Java, found: Inspection) -> Iterator[Job]:
+    """Start `task`; on leaving, cancel it if need be and stop its thread pools."""
+    if found.limits_memory:
+        # MOA's size agent counts a string only if an equal one lives elsewhere, so the garbage of
+        # earlier runs would move the size, and with it the rows at which a tree hits its limit.
+        gc.collect()
+        java_class("java.lang.System").gc()
     job = Job(task)
     try:
         job.java.start()
@@ -47,7 +54,7 @@ def running(task: Java, parts: list[Java]) -> Iterator[Job]:
     finally:
         job.java.cancel()
         job.finished(_CANCEL_MILLIS)
-        for part in parts:
+        for part in found.threaded_parts:
             _stop_thread_pools(part)
 
 

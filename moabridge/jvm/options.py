@@ -58,6 +58,10 @@ def _explain(error: Java, required: Java) -> str:
     elif root.startswith("Unknown option"):
         known = (f"-{each.getCLIChar()} {each.getName()}" for each in catalog.options_of(owner))
         root += f". Its options: {', '.join(known) or 'none'}."
+    elif root.endswith("MultiClassClassifier."):
+        root += " A regressor needs a numeric target, and EvaluatePrequentialRegression."
+    elif root.endswith("Regressor."):
+        root += " A numeric target needs a regressor; if it is a class, pass regression=False."
     elif root.startswith("Expecting option"):
         root += " Put a value that has spaces in parentheses."
     return f"{owner_name}: {root}" if owner_name else root

@@ -42,7 +42,7 @@ def run(
     """
     with java_errors(), StaticState(command).in_place():
         task = tasks.parse(command)
-        parts = inspect(task).threaded_parts
+        found = inspect(task)
         learner = task.learnerOption.getPreMaterializedObject()
         _vote_once(learner)
         evaluator = task.evaluatorOption.getPreMaterializedObject()
@@ -59,7 +59,7 @@ def run(
                 take_outcomes(np.array(block).reshape(-1, 4))
             bar.reach(int(scores.realRows()))
 
-        with running(task, parts) as job:
+        with running(task, found) as job:
             if feed is not None:
                 _feed(feed, inlet, job, collect)
             curve = job.result(collect)

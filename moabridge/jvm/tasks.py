@@ -34,7 +34,7 @@ def run(command: str, progress: bool, outputs_to: Path | None = None) -> TaskOut
         if class_name(task) == "moa.tasks.WriteStreamToARFFFile":
             _make_interruptible(task.streamOption)
         with (
-            running(task, found.threaded_parts) as job,
+            running(task, found) as job,
             progress_bar(100, unit="%", enabled=progress) as bar,
         ):
             if not found.output_options:
@@ -85,7 +85,7 @@ def _by_name(measurements: Java) -> dict[str, float]:
 
 def _without_rows(task: Java, printed: str) -> TaskOutput:
     if class_name(task) == "moa.tasks.EvaluateClustering":
-        return TaskOutput("text", f"Results written to {task.dumpFileOption.getValue()}")
+        return _clustering_curve(task.dumpFileOption.getValue())
     if "DEPRECATED" in printed:
         raise CommandError(f"MOA ran nothing, and said: {printed}")
     frequency = task.getOptions().getOption("sampleFrequency")
@@ -94,6 +94,18 @@ def _without_rows(task: Java, printed: str) -> TaskOutput:
         f"{task.getTaskName()} gave an empty curve: the run ended before its first sample{every}. "
         "Lower -f, or give it more rows."
     )
+
+
+def _clustering_curve(dump: str) -> TaskOutput:
+    """This task only writes its figures to a file, beside a column of event names."""
+    lines = Path(dump.removesuffix(".csv") + ".csv").read_text().splitlines()
+    rows = [line.removesuffix(";").split(";") for line in lines]
+    if len(rows) < 2:
+        raise CommandError(
+            "EvaluateClustering measured nothing. Choose measures, such as -g or -f, and give it "
+            "more rows than the stream's decay horizon."
+        )
+    return TaskOutput("curve", "\n".join(",".join([row[0], *row[2:]]) for row in rows))
 
 
 def _make_interruptible(stream_option: Java) -> None:

@@ -124,13 +124,9 @@ def _rerun(command: str, of_predictions: bool, progress: bool) -> tuple[Table, s
         if of_predictions:
             text = Path(folder, "outputPredictionFile").read_text()
             return saved_files.predictions(text)[0], text.partition("\n")[0]
-        # EvaluateClustering gives its curve in no other way.
-        dump = Path(folder, "dumpFile")
-        from_dump = output.kind == "text" and dump.is_file()
-        text = dump.read_text() if from_dump else output.text
-    first_line = text.partition("\n")[0]
-    if output.kind == "curve" or from_dump:
-        return saved_files.curves(text, saved_files.header_of(text))[0], first_line
+    text, first_line = output.text, output.text.partition("\n")[0]
+    if output.kind == "curve":
+        return saved_files.curves(text, first_line.split(","))[0], first_line
     return saved_files.text_result(text, first_line)[0], first_line
 
 

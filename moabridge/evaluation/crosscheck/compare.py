@@ -56,8 +56,10 @@ def _compare(saved: Table, ours: Table, decimal_mark: str) -> Comparison:
     first_row = saved.rows[0].cells if saved.is_text else []
     of_text = Precision.of_text(figures.parse(cell, decimal_mark) for cell in first_row)
     for at, name in enumerate(header):
-        if not name or _TIME_OR_MEMORY.search(key(name)):
-            result.skipped += [name] if name else []
+        if not name or key(name) == "event":
+            continue  # A spreadsheet's index, or the names beside a clustering's figures.
+        if _TIME_OR_MEMORY.search(key(name)):
+            result.skipped.append(name)
             continue
         # The rows of a dump end early until a column appears; those cells are undefined.
         cells = [_cell(row.cells, at) for row in saved.rows]

@@ -65,11 +65,6 @@ def curves(text: str, columns: list[str]) -> list[Table]:
     return tables
 
 
-def header_of(curve_text: str) -> list[str]:
-    first_line = curve_text.partition("\n")[0]
-    return _split(first_line, max(_SEPARATORS, key=first_line.count))
-
-
 def predictions(text: str) -> list[Table]:
     lines = enumerate(text.split("\n"), 1)
     rows = [Row(_split(line, ","), [number]) for number, line in lines if line.strip()]
