@@ -69,7 +69,9 @@ class Detection:
 
     def _checked(self, values: ArrayLike) -> NDArray[Any]:
         try:
-            numbers = np.atleast_1d(np.ma.filled(values, np.nan))
+            numbers = np.atleast_1d(np.asanyarray(values))
+            if hasattr(numbers, "mask"):
+                numbers = np.ma.filled(numbers.astype(np.float64), np.nan)
             if numbers.dtype.kind in "OUS":
                 numbers = numbers.astype(np.float64)
         except (TypeError, ValueError) as error:
