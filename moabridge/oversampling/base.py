@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import shlex
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
@@ -21,6 +22,10 @@ if TYPE_CHECKING:
     from moabridge.oversampling.trace import Trace
 
 MAX_CHUNK_SIZE = 10_000_000
+
+
+class ShortStreamWarning(UserWarning):
+    """The stream ends before any synthetic row could come before a real one."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +73,14 @@ class Oversampler(ABC):
     def transform(self, stream: Stream) -> Stream:
         """The stream with synthetic rows among its own. Nothing is read until the result is."""
         self._check(stream)
+        idle = self.synthesizer(stream.schema).idle_rows
+        if stream.rows and stream.rows <= idle:
+            warnings.warn(
+                f"{self.name} can teach a learner nothing in the first {idle:,} rows, and the "
+                f"stream has {stream.rows:,}; choose a smaller chunk_size.",
+                ShortStreamWarning,
+                stacklevel=2,
+            )
         return replace(
             stream,
             source=partial(oversample, self, stream),

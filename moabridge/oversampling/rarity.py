@@ -39,6 +39,7 @@ class ClusterSynthesizer(Synthesizer):
 
     def __init__(self, options: EWMCD | SAW, schema: Schema, *, with_previous: bool) -> None:
         super().__init__(options, schema, options.chunk_size)
+        self.idle_rows = 2 * self.size
         self.with_previous = with_previous
         self.previous = self.features.no_rows
         """The rare rows of the window before the one that `step` is given."""

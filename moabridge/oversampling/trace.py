@@ -58,7 +58,7 @@ class Trace:
             )
         classes = result.stream.schema.classes
         positive = [classes.index(label) for label in result.positive]
-        actual, predicted = (predictions[name].cat.codes.to_numpy(float) for name in predictions)
+        actual, predicted = np.array([predictions[name].cat.codes for name in predictions], float)
         actual = np.where(actual < 0, np.nan, actual)
         predicted = np.where(predicted < 0, len(classes), predicted)
         tally, rows = ClassTally(len(classes)), []

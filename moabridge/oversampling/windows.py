@@ -59,6 +59,8 @@ class Synthesizer(ABC):
 
     keeps_tail = True
     """Whether synthetic rows whose place lies past the last real row end the stream."""
+    idle_rows = 0
+    """How many real rows come before the first synthetic one, whatever they hold."""
 
     def __init__(self, oversampler: Oversampler, schema: Schema, size: int) -> None:
         self.size = size

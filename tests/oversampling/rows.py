@@ -3,9 +3,12 @@
 from functools import partial
 
 import numpy as np
+import pytest
 
 from moabridge import Column, Schema, Stream
 from moabridge.streams.chunk import Chunk, concat
+
+SHORT_ON_PURPOSE = pytest.mark.filterwarnings("ignore:.*choose a smaller chunk_size")
 
 
 def stream_of(rows, *, nominal=(), classes=2, pieces=10**6, synthetic=None):

@@ -1,6 +1,7 @@
 """What holds for every oversampler."""
 
 import pickle
+import warnings
 from dataclasses import replace
 from itertools import count, islice
 
@@ -13,8 +14,9 @@ from scipy.sparse import csr_array
 
 import moabridge as mb
 from moabridge.streams.chunk import Chunk
-from tests.oversampling.rows import random_rows, read, stream_of
+from tests.oversampling.rows import SHORT_ON_PURPOSE, random_rows, read, stream_of
 
+pytestmark = SHORT_ON_PURPOSE
 METHODS = [mb.EWMCD("A", 40), mb.EWMCD("B", 40), mb.SAW(40), mb.SMOTE(100)]
 every_method = pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
 quick = settings(max_examples=20)
@@ -157,6 +159,14 @@ def test_streams_that_cannot_be_oversampled_are_refused(method):
         replace(method, rare=[0, 1]).transform(stream)
     with pytest.raises(mb.CommandError, match="takes a Stream"):
         method.transform(rows)
+
+
+def test_a_stream_too_short_to_gain_from_its_chunks_is_warned_of():
+    stream = stream_of(random_rows(9, 937))
+    with pytest.warns(UserWarning, match="first 3,200 rows, and the stream has 937"):
+        mb.EWMCD().transform(stream)
+    with warnings.catch_warnings(action="error"):
+        mb.EWMCD(chunk_size=400).transform(stream)
 
 
 def test_a_sparse_stream_too_wide_for_dense_rows_is_refused():

@@ -9,8 +9,16 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import moabridge as mb
 from moabridge.streams.chunk import Chunk
-from tests.oversampling.rows import chunks_of, made_by_chunk, random_rows, read, stream_of
+from tests.oversampling.rows import (
+    SHORT_ON_PURPOSE,
+    chunks_of,
+    made_by_chunk,
+    random_rows,
+    read,
+    stream_of,
+)
 
+pytestmark = SHORT_ON_PURPOSE
 NAN = np.nan
 STAY, REACH = (0, 1e-12), (1 - 1e-12, 1)
 """Ranges of RV under which a synthetic row is its source, or the centroid."""

@@ -83,8 +83,8 @@ def open_study(args: argparse.Namespace) -> Study:
     rows = sum(map(len, stream.chunks()))
     fitting = max(2, min(PAPER_CHUNK_SIZE, rows // chunks))
     chunk_size = _size(args.chunk_size, "--chunk-size", fitting, least=2)
-    if rows < 2 * chunk_size:
-        raise DataError(f"{rows:,} rows are too few for two chunks of {chunk_size:,}.")
+    if rows < 3 * chunk_size:
+        raise DataError(f"{rows:,} rows are too few for three chunks of {chunk_size:,}.")
     repeats = _size(args.repeats, "--repeats", repeats)
     study = Study(
         stream,
