@@ -51,6 +51,7 @@ class _SlidingSmote(Synthesizer):
 
     def __init__(self, options: SMOTE, schema: Schema) -> None:
         super().__init__(options, schema, max(1, options.window // STEPS))
+        self.dense_rows = options.window
         self._options = options
         self._eligible = self.named if self.named.any() else ~self.named
         self._rows = self.features.no_rows

@@ -84,7 +84,7 @@ def record(oversampler: Oversampler, stream: Stream) -> Trace:
     synthesizer = oversampler.synthesizer(schema)
     records: list[list[object]] = []
     last_row = 0
-    for number, batch in enumerate(batches(stream, synthesizer.size, 1), start=1):
+    for number, batch in enumerate(batches(stream, synthesizer, 1), start=1):
         began = perf_counter()
         [made] = synthesizer.synthesize(batch)
         seconds = perf_counter() - began

@@ -64,6 +64,8 @@ class Synthesizer(ABC):
 
     def __init__(self, oversampler: Oversampler, schema: Schema, size: int) -> None:
         self.size = size
+        self.dense_rows = size
+        """How many rows the method works on at once."""
         self.features = Features(schema)
         self.named = np.array([label in oversampler.rare_labels for label in schema.classes])
         self.random = _generator(oversampler.seed, "values")
@@ -81,7 +83,9 @@ def oversample(oversampler: Oversampler, stream: Stream) -> Iterator[Chunk]:
     spread = size if oversampler.placement == "spread" else 0
     cells = size * features.width + features.classes * (1 + features.label_count)
     waiting = features.no_rows
-    for batch in batches(stream, size, max(1, min(BATCH_ROWS // size, BATCH_CELLS // cells))):
+    for batch in batches(
+        stream, synthesizer, max(1, min(BATCH_ROWS // size, BATCH_CELLS // cells))
+    ):
         *due, waiting = waiting, *(made.rows for made in synthesizer.synthesize(batch))
         starts = np.repeat(np.arange(len(due)) * size, [len(rows) for rows in due])
         places = starts + (random.random(len(starts)) * spread).astype(np.intp)
@@ -93,12 +97,12 @@ def oversample(oversampler: Oversampler, stream: Stream) -> Iterator[Chunk]:
         yield _interleave(batch.chunk.take(slice(0)), [waiting], np.zeros(len(waiting), np.intp))
 
 
-def batches(stream: Stream, size: int, most_windows: int) -> Iterator[Batch]:
-    """The stream in windows of `size` rows, without reading further ahead than a window needs."""
+def batches(stream: Stream, synthesizer: Synthesizer, most_windows: int) -> Iterator[Batch]:
+    """The stream in the method's windows, without reading further ahead than a window needs."""
     held: list[Chunk] = []
-    lacking = size
+    lacking = size = synthesizer.size
     for chunk in stream.chunks():
-        _check(chunk, size)
+        _check(chunk, synthesizer.dense_rows)
         start = 0
         while start < len(chunk):
             whole = 0 if held else min((len(chunk) - start) // size, most_windows)
@@ -127,7 +131,7 @@ def _check(chunk: Chunk, size: int) -> None:
     if not isinstance(chunk.values, np.ndarray) and size * width > MAX_SPARSE_CELLS:
         raise DataError(
             f"synthetic rows are dense, so a sparse stream with {width:,} columns can be "
-            f"oversampled in chunks of at most {MAX_SPARSE_CELLS // width:,} rows, not {size:,}"
+            f"oversampled in windows of at most {MAX_SPARSE_CELLS // width:,} rows, not {size:,}"
         )
 
 

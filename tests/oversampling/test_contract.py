@@ -169,7 +169,8 @@ def test_a_stream_too_short_to_gain_from_its_chunks_is_warned_of():
         mb.EWMCD(chunk_size=400).transform(stream)
 
 
-def test_a_sparse_stream_too_wide_for_dense_rows_is_refused():
+@pytest.mark.parametrize("method", [mb.EWMCD(chunk_size=100_000), mb.SMOTE(100_000)], ids=str)
+def test_a_sparse_stream_too_wide_for_dense_rows_is_refused(method):
     stream = mb.Stream.from_arrays(csr_array((4, 3000)), [0, 1, 0, 0])
     with pytest.raises(mb.DataError, match="at most 66,644 rows"):
-        read(mb.EWMCD(chunk_size=100_000).transform(stream))
+        read(method.transform(stream))
