@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "output folder, which is shown without running anything."
     )
     add_stream_arguments(parser)
+    parser.set_defaults(oversampler=None)
     parser.add_argument("sources", nargs="*", metavar="source", help="more streams")
     add = parser.add_argument_group("the grid (repeat an option for each value)").add_argument
     axis: dict[str, Any] = {"action": "append", "metavar": "METHOD"}

@@ -24,7 +24,7 @@ _PIECE_BYTES = 8 << 20
 
 
 @contextmanager
-def connected(cluster: Any) -> Iterator[Any]:
+def _connected(cluster: Any) -> Iterator[Any]:
     """A client for `cluster`: a Client already, a Dask cluster object or a scheduler's address."""
     try:
         from distributed import Client
@@ -38,13 +38,17 @@ def connected(cluster: Any) -> Iterator[Any]:
 
 
 def run_on_cluster(
-    cells: Sequence[Cell], setup: pool.Setup, client: Any, time_limit: float | None, finish: Finish
+    cells: Sequence[Cell], setup: pool.Setup, cluster: Any, time_limit: float | None, finish: Finish
 ) -> None:
+    own_java = setup.settings.java_home == Settings().java_home
+    with _connected(cluster) as client:
+        task = partial(_run_there, setup, own_java, time_limit)
+        _collect(client, _submissions(cells, client, task), finish)
+
+
+def _collect(client: Any, waiting: Iterator[tuple[Any, Cell]], finish: Finish) -> None:
     from distributed import KilledWorker, as_completed
 
-    own_java = setup.settings.java_home == Settings().java_home
-    task = partial(_run_there, setup, own_java, time_limit)
-    waiting = _submissions(cells, client, task)
     running: dict[Any, Cell] = {}
     finished: Any = as_completed(loop=client.loop)  # type: ignore[no-untyped-call]
     try:

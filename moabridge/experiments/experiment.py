@@ -9,24 +9,20 @@ from pathlib import Path
 from typing import Any, Literal
 
 from moabridge import task_line
-from moabridge.errors import CommandError
+from moabridge.errors import CommandError, DataError
 from moabridge.evaluation.drift_scores import whole_number
 from moabridge.evaluation.prequential import evaluate_prequential
 from moabridge.evaluation.result import Result
-from moabridge.experiments import fingerprints, pool, scheduler
 from moabridge.experiments.axes import NONE, Axis, named
-from moabridge.experiments.cells import Cell, Record
 from moabridge.experiments.feeds import oversampled, repeated, seeded
-from moabridge.experiments.formats import to_csv
 from moabridge.experiments.grid import Grid
 from moabridge.experiments.results import Results
-from moabridge.experiments.runs import alarm_table, read_runs, run_table
+from moabridge.experiments.running import run_grid
+from moabridge.experiments.scheduler import all_cores
 from moabridge.experiments.store import Store
 from moabridge.experiments.task_grid import TaskGrid
-from moabridge.files import StrPath, write_text
-from moabridge.jvm import settings
+from moabridge.files import StrPath
 from moabridge.oversampling.base import Oversampler
-from moabridge.progress import progress_bar
 from moabridge.streams.stream import Stream
 
 MAX_RUNS = 1_000_000
@@ -136,51 +132,11 @@ class Experiment:
 
         A run that fails is recorded, warned of, and tried again the next time.
         """
-        jobs = scheduler.all_cores() if jobs is None else whole_number(jobs, "jobs", most=MAX_JOBS)
-        store = Store(folder)
-        with store.writing():
-            versions = fingerprints.digest(fingerprints.versions())
-            setup = pool.Setup(settings.current(), versions, Path.cwd())
-            if cluster is None and store.is_empty:
-                pool.warm_up(setup, min(jobs, len(self)))
-            plan = self._grid.plan(store.scratch)
-            store.write_index(plan)
-            cells = {cell.id: cell for _, cell in plan.runs}
-            pending = [cell for cell in cells.values() if not store.has_finished(cell)]
-            try:
-                if pending:
-                    self._run_cells(pending, store, setup, jobs, cluster, progress)
-            finally:
-                runs = read_runs(store)
-                write_text(store.folder / "table.csv", to_csv(*run_table(runs)))
-                write_text(store.folder / "alarms.csv", to_csv(*alarm_table(runs)))
-        results = Results(store, runs, len(pending))
+        jobs = all_cores() if jobs is None else whole_number(jobs, "jobs", most=MAX_JOBS)
+        results = run_grid(self._grid, Store(folder), jobs, cluster, self._time_limit, progress)
         if problems := results.problems():
             warnings.warn(problems, RunsFailedWarning, stacklevel=2)
         return results
-
-    def _run_cells(
-        self,
-        cells: list[Cell],
-        store: Store,
-        setup: pool.Setup,
-        jobs: int,
-        cluster: Any,
-        progress: bool,
-    ) -> None:
-        with progress_bar(len(cells), "runs", progress) as bar:
-
-            def finish(cell: Cell, record: Record) -> None:
-                store.save(cell, record)
-                bar.update()
-
-            if cluster is None:
-                scheduler.run_here(cells, setup, jobs, self._time_limit, finish)
-            else:
-                from moabridge.experiments.cluster import connected, run_on_cluster
-
-                with connected(cluster) as client:
-                    run_on_cluster(cells, setup, client, self._time_limit, finish)
 
     def rerun(self, row: Mapping[str, Any]) -> Result:
         """One row of `results.table` run again here, as a Result to export or to look into."""
@@ -192,7 +148,7 @@ class Experiment:
         return evaluate_prequential(
             oversampled(stream, seeded(grid.oversamplers[row["oversampler"]], repeat)),
             **grid.arguments(row["learner"], row["detector"], repeat),
-            positive=grid.positive,
+            positive=grid.positive_of(stream),
         )
 
 

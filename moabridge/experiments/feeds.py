@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from moabridge.errors import DataError
 from moabridge.experiments import fingerprints
 from moabridge.experiments.spool import read_spool, write_spool
 from moabridge.jvm.task_files import check_task
@@ -33,7 +34,7 @@ class Feed:
 
     @property
     def key(self) -> str:
-        return fingerprints.digest([self.identity, self.stream.positive])
+        return fingerprints.digest(self.identity)
 
     def open(self) -> Stream:
         if self.spool is None:
@@ -88,6 +89,7 @@ def feeds_of(
     """For each repeat and each oversampler's name: the stream as a user has it, and its feed."""
     # A stream that chance has no part in is one object in all repeats, and so is read once.
     identify = cache(partial(_identify, scratch=scratch))
+    replayable = cache(_replayable)
     for repeat in range(1, repeats + 1):
         real = repeated(stream, repeat)
         for name, unseeded in methods.items():
@@ -104,7 +106,19 @@ def feeds_of(
                 "versions": fingerprints.oversampling_versions() if method else {},
             }
             bare = replace(source, source=tuple, reseed=None, arff_file=None)
-            yield repeat, name, rows, Feed(identity, bare, spool, method)
+            yield repeat, name, replayable(rows), Feed(identity, bare, spool, method)
+
+
+def _replayable(stream: Stream) -> Stream:
+    """Without its ARFF file if MOA would misread that, so that no cell has to find out again."""
+    if stream.arff_file is not None:
+        from moabridge.streams.arff.moa_check import require_moa_reads
+
+        try:
+            require_moa_reads(stream.arff_file)
+        except DataError:
+            return replace(stream, arff_file=None)
+    return stream
 
 
 def _identify(stream: Stream, scratch: Path) -> tuple[str, dict[str, str], Path | None]:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from moabridge.errors import CommandError
 from moabridge.files import StrPath, write_text
-from moabridge.tables import _cell
+from moabridge.tables import format_cell
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -97,4 +97,4 @@ def to_latex(header: Sequence[str], rows: Sequence[Sequence[Any]], caption: str 
 
 
 def _one_line(value: object) -> str:
-    return " ".join(_cell(value).split())
+    return " ".join(format_cell(value).split())

@@ -10,7 +10,7 @@ from typing import Any
 
 from moabridge.errors import CommandError
 from moabridge.evaluation.drift_scores import whole_number
-from moabridge.evaluation.prequential import _codes, plan
+from moabridge.evaluation.prequential import class_codes, plan
 from moabridge.evaluation.protocol import Protocol
 from moabridge.evaluation.replay import replay_command
 from moabridge.experiments import fingerprints
@@ -41,11 +41,11 @@ class Grid:
         methods = len(self.oversamplers) * len(self.learners) * len(self.detectors)
         return len(self.streams) * methods * self.repeats
 
-    def plan(self, scratch: Path) -> Plan:
+    def plan(self, scratch: Path, versions: dict[str, str]) -> Plan:
         """Check every cell, then read and hash every stream that is not a MOA generator."""
         streams = {name: self._scoring_of(name) for name in self.streams}
         self._check()
-        versions, repeats = fingerprints.versions(), range(1, self.repeats + 1)
+        repeats = range(1, self.repeats + 1)
         runs: list[tuple[dict[str, Any], Cell]] = []
         for name, stream in self.streams.items():
             cells = dict(self._cells(stream, scratch, versions))
@@ -72,7 +72,6 @@ class Grid:
         check_once = cache(check_task)
         for name, stream in self.streams.items():
             with _blamed_on(f"Stream {name!r}"):
-                _codes(self._positive(stream), stream.schema.classes)
                 for word in _UNREPEATABLE:
                     if word in (stream.command or ""):
                         raise CommandError(
@@ -80,6 +79,7 @@ class Grid:
                             "on the same ones. Save the stream with to_arff, and use that file."
                         )
                 fed = [oversampled(stream, method) for method in self.oversamplers.values()]
+                class_codes(self.positive_of(stream), stream.schema.classes)
             for rows, learner, detector in product(fed, self.learners, self.detectors):
                 with _blamed_on(f"Stream {name!r}, learner {learner!r}, detector {detector!r}"):
                     check_once(plan(rows, **self.arguments(learner, detector, 1)).command(None))
@@ -104,7 +104,9 @@ class Grid:
                     **feed.identity,
                     **asdict(protocol),
                     "scoring": self.options["scoring"],
-                    "positive": [classes[at] for at in _codes(self._positive(rows), classes)],
+                    "positive": [
+                        classes[at] for at in class_codes(self.positive_of(stream), classes)
+                    ],
                     "files": feed.identity["files"] | saved_models,
                     "versions": feed.identity["versions"] | versions,
                 }
@@ -112,8 +114,14 @@ class Grid:
                 cell = Cell(recipe, _command(protocol, rows), feed, hold, facts)
                 yield (name, learner, detector, repeat), cell
 
-    def _positive(self, stream: Stream) -> str | Sequence[str]:
-        return stream.positive if self.positive is None else self.positive
+    def positive_of(self, stream: Stream) -> str | Sequence[str]:
+        """The same for all methods: an oversampler's `rare` is the baseline's positive too."""
+        if self.positive is not None:
+            return self.positive
+        rare = {frozenset(m.rare_labels) for m in self.oversamplers.values() if m and m.rare_labels}
+        if len(rare) > 1:
+            raise CommandError("The oversamplers name different rare classes; give positive too.")
+        return sorted(rare.pop()) if rare else stream.positive
 
 
 def _command(protocol: Protocol, stream: Stream) -> str:

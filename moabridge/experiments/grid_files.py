@@ -69,7 +69,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 def _stream(name: str, how: object, path: Path) -> Stream:
     if name in GRID_KEYS:
         raise DataError(f"{name} is read as a stream here; move it above [streams]", path)
-    options = dict(how) if isinstance(how, dict) else {"source": how}
+    options: dict[str, Any] = dict(how) if isinstance(how, dict) else {"source": how}
     try:
         if "concepts" in options:
             _require_keys(options, _DRIFTING_KEYS, f"the drifting stream {name!r}", path)

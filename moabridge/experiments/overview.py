@@ -35,7 +35,8 @@ def usual_metrics(table: pd.DataFrame) -> list[str]:
     wanted = ["accuracy", "kappa", "mae", "rmse"]
     if (table["oversampler"] != "none").any():
         wanted = ["accuracy", "sensitivity", "precision", "mcc"]
-    wanted = [name for metric in wanted for name in (metric, f"paper_{metric}")]
+    if "paper_mcc" in present:
+        wanted = ["accuracy", "sensitivity", "paper_sensitivity", "mcc", "paper_mcc"]
     if "drift_f1" in present:
         wanted += ["drift_f1", "drift_delay", "drift_false_alarms"]
     elif (table["detector"] != "none").any():

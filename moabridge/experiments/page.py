@@ -16,7 +16,7 @@ import pandas as pd
 
 from moabridge.experiments import formats
 from moabridge.files import StrPath, write_text
-from moabridge.tables import _cell, format_table
+from moabridge.tables import format_cell, format_table
 from moabridge.version import VERSION
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Page:
             caption=caption,
             note=note,
             header=header,
-            rows=[list(map(_cell, row)) for row in rows],
+            rows=[list(map(format_cell, row)) for row in rows],
             numeric=formats.numeric_columns(header, rows),
             bold=set(bold),
         )

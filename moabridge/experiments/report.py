@@ -1,7 +1,6 @@
 """What a grid's report says."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 import pandas as pd
 
@@ -16,6 +15,7 @@ from moabridge.experiments.results import Results
 # Past this many methods, only the best is tested against the others.
 _ALL_PAIRS_UP_TO = 6
 _MOST_TASK_CURVES = 40
+_KAPPA = "Kappa Statistic (percent)"
 
 
 def add_results(page: Page, results: Results, metrics: Sequence[str] | None = None) -> None:
@@ -79,11 +79,21 @@ def _add_stream(page: Page, results: Results, metrics: Sequence[str] | None) -> 
         name=f"stream-{name}",
         bold=_best_cells(table, metrics),
     )
-    caption = "MOA's learning curves" + (", averaged over the repeats" if repeats > 1 else "")
-    if not any(run.recipe.get("evaluator") for run in results.runs):
+    _add_curves(page, results)
+
+
+def _add_curves(page: Page, results: Results) -> None:
+    run = next((run for run in results.runs if "curve_sha256" in run.record), None)
+    if run is None or len(curve := results.curve(run.cell)) < 2:
+        return
+    rare_classes = comparison.main_metric(results.table) == "mcc"
+    caption = "MOA's learning curves"
+    if results.table["repeat"].nunique() > 1:
+        caption += ", averaged over the repeats"
+    if not run.recipe["evaluator"]:
         caption += "; a point covers the last 1,000 rows"
-    with suppress(CommandError):  # A stream too short for a curve.
-        page.figure(results.plot(), f"{caption}. The stream: {stream['origin']}.")
+    figure = results.plot(column=_KAPPA if rare_classes and _KAPPA in curve else None)
+    page.figure(figure, f"{caption}. The stream: {run.stream['origin']}.")
 
 
 def _best_cells(table: pd.DataFrame, metrics: Sequence[str]) -> Iterator[tuple[int, str]]:

@@ -17,7 +17,7 @@ from moabridge.files import StrPath, write_text
 
 FORMAT = 1
 INDEX = "experiment.json"
-_OWN_NAMES = ("cells", "table.csv", "alarms.csv", "report.html", ".scratch")
+_OWN_NAMES = (INDEX, "cells", "table.csv", "alarms.csv", "report.html", ".scratch")
 
 
 class Store:
@@ -60,7 +60,9 @@ class Store:
             )
         index = _read_json(path)
         if not isinstance(index.get("moabridge_store"), int):
-            raise DataError("not an index that moabridge wrote; choose another folder", path)
+            raise DataError(
+                "damaged, or not moabridge's; running the grid again rewrites ours", path
+            )
         if (found := index["moabridge_store"]) > FORMAT:
             cause = f"in format {found}, and this release knows up to {FORMAT}; upgrade moabridge"
             raise DataError(cause, path)
@@ -106,12 +108,12 @@ class Store:
         return self.folder / "cells" / f"{cell}.{ending}"
 
     def _claim(self) -> None:
-        if (self.folder / INDEX).exists():
+        """Refuse to replace files that are not ours. One whole cell shows that they are."""
+        taken = [name for name in _OWN_NAMES if (self.folder / name).exists()]
+        if "moabridge_store" in _read_json(self.folder / INDEX):
             self.read_index()
-        elif taken := [name for name in _OWN_NAMES if (self.folder / name).exists()]:
-            cause = (
-                f"has no {INDEX}, so its {taken[0]} is not ours to replace; choose another folder"
-            )
+        elif taken and not any(self.load(p.stem) for p in self.folder.glob("cells/*.json")):
+            cause = f"moabridge did not write the {taken[0]} here; choose another output folder"
             raise DataError(cause, self.folder)
         else:
             self.write_index(Plan([], {}))
@@ -119,8 +121,9 @@ class Store:
     def _sweep(self) -> None:
         """Remove the scratch files of this run, or of one that was killed."""
         shutil.rmtree(self.scratch, ignore_errors=True)
-        for draft in self.folder.glob("cells/.*.tmp"):
-            draft.unlink()
+        for pattern in "cells/.*.tmp", f".{INDEX}.*.tmp", ".table.csv.*.tmp", ".alarms.csv.*.tmp":
+            for draft in self.folder.glob(pattern):
+                draft.unlink()
 
 
 def _read_json(path: Path) -> dict[str, Any]:

@@ -18,7 +18,7 @@ class TaskGrid:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def plan(self, scratch: Path) -> Plan:
+    def plan(self, scratch: Path, versions: dict[str, str]) -> Plan:
         files = {}
         for name, line in self.lines.items():
             try:
@@ -34,7 +34,6 @@ class TaskGrid:
         for name, found in files.items():
             for path in found.inputs:
                 _require_own(path, writers.get(path.resolve(), name), name)
-        versions = fingerprints.versions()
         digests = fingerprints.file_digests({p for found in files.values() for p in found.inputs})
         runs: list[tuple[dict[str, str | int], Cell]] = []
         for name, line in self.lines.items():

@@ -135,6 +135,11 @@ def test_options_reach_the_evaluation(tmp_path):
         assert row.get("paper_mcc") == (alone.paper_metrics or {}).get("mcc")
 
 
+def test_all_methods_are_scored_on_the_class_that_is_oversampled(tmp_path):
+    table = mb.Experiment(rare_rows(), oversamplers=[None, "SAW rare=0"]).run(tmp_path, 1).table
+    assert table["positive"].tolist() == ["0", "0"]
+
+
 def test_a_row_can_be_rerun_for_export(tmp_path):
     experiment = mb.Experiment(rare_rows().shuffle(), FOREST, None, "SAW chunk_size=300", repeats=2)
     row = experiment.run(tmp_path, jobs=1).table.iloc[1]
