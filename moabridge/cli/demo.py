@@ -2,6 +2,7 @@ import argparse
 from pathlib import Path
 
 import moabridge as mb
+from moabridge.tables import format_table
 
 _CONCEPTS = [f"generators.AgrawalGenerator -f {function}" for function in range(1, 6)]
 _RARE = "ImbalancedStream -s (generators.RandomRBFGenerator -n 10) -c 0.98;0.02"
@@ -16,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from moabridge.experiments.comparison import overview
-    from moabridge.experiments.formats import to_text
+    from moabridge.experiments.formats import cells_of
     from moabridge.experiments.page import Page
     from moabridge.experiments.report import add_results
 
@@ -49,9 +50,9 @@ def run(args: argparse.Namespace) -> int:
         if not results.ok:
             return 1
         print(f"{title}\nMean of {_REPEATS} repeats, with its 95% confidence interval.\n")
-        print(to_text(overview(results.table, metrics).drop(columns="stream")), end="\n\n")
+        print(format_table(*cells_of(overview(results.table, metrics).drop(columns="stream"))))
         results.plot(path=args.out / f"{name}.png")
-        print(f"Plot: {args.out / name}.png\n", flush=True)
+        print(f"\nPlot: {args.out / name}.png\n", flush=True)
         add_results(page, results, metrics)
     page.write(args.out / "report.html")
     print(f"Report: {args.out / 'report.html'}")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import jpype
 
 from moabridge.jvm.inspection import Inspection
-from moabridge.jvm.runtime import Java, java_class, log_prints, moa_error
+from moabridge.jvm.runtime import Java, end_thread_if_exiting, java_class, log_prints, moa_error
 
 POLL_MILLIS = 50
 _CANCEL_MILLIS = 500
@@ -21,6 +21,7 @@ class Job:
         """The end of what Java printed while this ran."""
 
     def finished(self, wait_millis: int = 0) -> bool:
+        end_thread_if_exiting()
         done = bool(self.java.finishedWithin(wait_millis))
         if printed := log_prints():
             self.printed = f"{self.printed}\n{printed}"[-_PRINTS_KEPT:].strip()

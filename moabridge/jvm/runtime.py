@@ -1,32 +1,31 @@
-"""The one JVM of this process: starting it, reaching its classes, translating its errors."""
+"""The one JVM of this process: reaching its classes, translating its errors."""
 
 import atexit
-import gc
-import locale
 import logging
 import os
-import re
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import jpype
-import jpype.config
 
 from moabridge.errors import MoaError, MoaMemoryError
-from moabridge.jvm import class_archive, settings
+from moabridge.jvm import settings
+from moabridge.jvm.launch import launch
 
 Java = Any
 """A Java class or object, as JPype wraps it."""
 
-OLDEST_JAVA = 11
+_EXIT_SECONDS = 2
 _log = logging.getLogger("moabridge.java")
 _start_lock = threading.Lock()
 _started_in_process: int | None = None
 _prints: dict[int, Java] = {}
+_callers: list[int] = []
+_exiting = False
 _load_class = cache(jpype.JClass)
 
 
@@ -37,10 +36,14 @@ def java_class(name: str) -> Java:
 
 
 def start() -> None:
+    global _started_in_process
     if _started_in_process is None:
         with _start_lock:
             if _started_in_process is None:
-                _launch(settings.current())
+                launch(settings.current())
+                _capture_prints()
+                atexit.register(_end_other_callers)
+                _started_in_process = os.getpid()
     if _started_in_process != os.getpid():
         raise MoaError(
             "This process was forked after its parent started the JVM, which does not survive a "
@@ -48,103 +51,24 @@ def start() -> None:
         )
 
 
-def _launch(chosen: settings.Settings) -> None:
-    global _started_in_process
-    if jpype.isJVMStarted():
-        raise MoaError(
-            "Another library (such as CapyMOA or python-weka-wrapper3) has already started this "
-            "process's one JVM, with its own jars. Use moabridge in a process of its own."
-        )
-    library = _jvm_library(chosen.java_home)
-    # An orderly shutdown waits for threads that MOA leaves running, and there is nothing to save.
-    jpype.config.onexit = False
-    try:
-        with _utf8_file_names():
-            jpype.startJVM(
-                *_guest_flags(chosen),
-                *chosen.flags(),
-                jvmpath=str(library),
-                classpath=chosen.class_path(),
-                convertStrings=True,
-                interrupt=False,
-            )
-    except (OSError, RuntimeError) as error:
-        raise MoaError(
-            f"Java at {chosen.java_home} did not start with {' '.join(chosen.flags()[1:])}: {error}"
-        ) from None
-    settings.freeze()
-    _uncouple_collectors()
+def _capture_prints() -> None:
     system = _load_class("java.lang.System")
     for level, redirect in (logging.INFO, system.setOut), (logging.WARNING, system.setErr):
         _prints[level] = _load_class("moabridge.Prints")()
         redirect(_prints[level].printStream())
-    _started_in_process = os.getpid()
 
 
-def _guest_flags(chosen: settings.Settings) -> list[str]:
-    """The flags for life inside Python. None of them changes a figure."""
-    # -Xrs leaves Ctrl-C and SIGTERM to Python; the JVM's own log would go to stdout.
-    flags = ["-Xrs", "-Xlog:disable", "-XX:-UsePerfData", "-Djava.awt.headless=true"]
-    flags += [f"-javaagent:{settings.PLUGIN_JAR}", *class_archive.flags(chosen)]
-    if _java_version(chosen.java_home) >= 17:
-        flags.append("--enable-native-access=ALL-UNNAMED")
-    from_environment = [os.environ.get(name, "") for name in ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")]
-    if not re.search(r"\+Use\w+GC", " ".join([*chosen.jvm_flags, *from_environment])):
-        # It starts soonest, keeps memory flat, and leaves the other cores to parsing.
-        flags.append("-XX:+UseSerialGC")
-    return flags
+def _end_other_callers() -> None:
+    """A daemon thread that came back from Java while Python exits would abort the process."""
+    global _exiting
+    _exiting, deadline = True, time.monotonic() + _EXIT_SECONDS
+    while _callers and _started_in_process == os.getpid() and time.monotonic() < deadline:
+        time.sleep(0.01)
 
 
-def _uncouple_collectors() -> None:
-    """JPype answers a garbage collection on either side with a full one on the other.
-
-    That frees Python objects held by Java, of which we make none. It takes up to a fifth of a
-    core, and its Java thread aborts the process if it asks for the GIL while Python exits.
-    """
-    gc.callbacks[:] = [hook for hook in gc.callbacks if hook is not jpype._jpype._collect]
-    queue = _load_class("org.jpype.ref.JPypeReferenceQueue").getInstance()
-    sentinel = queue.getClass().getDeclaredField("sentinel")
-    sentinel.setAccessible(True)
-    sentinel.get(queue).clear()
-    # A forked child has no such thread to stop.
-    atexit.register(lambda: _started_in_process == os.getpid() and queue.stop())
-
-
-def _jvm_library(home: Path) -> Path:
-    places = "lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm.dll"
-    if (version := _java_version(home)) < OLDEST_JAVA:
-        raise MoaError(f"{home} holds Java {version}; moabridge needs {OLDEST_JAVA} or newer.")
-    for place in places:
-        if (home / place).is_file():
-            return home / place
-    raise MoaError(f"{home} holds no JVM library ({', '.join(places)}).")
-
-
-def _java_version(home: Path) -> int:
-    release = home / "release"
-    text = release.read_text() if release.is_file() else ""
-    if version := re.search(r'JAVA_VERSION="(?:1\.)?(\d+)', text):
-        return int(version[1])
-    raise MoaError(
-        f"There is no Java at {home}. Name the folder that holds bin/java, or unset "
-        "MOABRIDGE_JAVA_HOME to use the Java that comes with moabridge."
-    )
-
-
-@contextmanager
-def _utf8_file_names() -> Iterator[None]:
-    """Start Java under a UTF-8 locale, then give the process its own back."""
-    before = locale.setlocale(locale.LC_ALL)
-    variables = settings.utf8_environment()
-    saved = {name: os.environ[name] for name in variables if name in os.environ}
-    os.environ.update(variables)
-    try:
-        yield
-    finally:
-        for name in variables:
-            del os.environ[name]
-        os.environ.update(saved)
-        locale.setlocale(locale.LC_ALL, before)
+def end_thread_if_exiting() -> None:
+    if _exiting and threading.current_thread() is not threading.main_thread():
+        raise SystemExit
 
 
 def log_prints() -> str:
@@ -160,7 +84,9 @@ def log_prints() -> str:
 @contextmanager
 def java_errors() -> Iterator[None]:
     """Turn a Java exception into a MoaError that starts with its root cause."""
+    end_thread_if_exiting()
     start()
+    _callers.append(threading.get_ident())
     try:
         yield
     except jpype.JException as error:
@@ -168,6 +94,7 @@ def java_errors() -> Iterator[None]:
     finally:
         log_prints()
         _release_thread()
+        _callers.remove(threading.get_ident())
 
 
 def _release_thread() -> None:

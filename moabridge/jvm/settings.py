@@ -47,8 +47,11 @@ class Settings:
 
     def flags(self) -> list[str]:
         """The flags that decide figures. As in MOA's launcher: the size agent, no --add-opens."""
-        heap = [f"-Xmx{self.heap}"] if self.heap else []
-        return [f"-javaagent:{_bundled_jar('sizeofag-')}", *NEUTRAL_LOCALE, *heap, *self.jvm_flags]
+        return [f"-javaagent:{_bundled_jar('sizeofag-')}", *NEUTRAL_LOCALE, *self.own_flags()]
+
+    def own_flags(self) -> list[str]:
+        """Those of the flags that the user chose."""
+        return [*([f"-Xmx{self.heap}"] if self.heap else []), *self.jvm_flags]
 
     def java_command(self, *arguments: str) -> list[str]:
         """The command for a separate Java process with these jars and flags."""
