@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from moabridge.errors import DataError
 from moabridge.streams.cells import CellReader, label_of
 from moabridge.streams.chunk import Chunk, rows_that_fit
-from moabridge.streams.schema import Column, Keys, Schema, require_distinct
+from moabridge.streams.schema import Column, Keys, Schema, positions, require_distinct
 from moabridge.streams.stream import Stream
 from moabridge.streams.survey import declared, target_survey
 
@@ -26,7 +26,7 @@ def from_arrays(
 ) -> Stream:
     matrix, target = checked_pair(X, y)
     all_names = column_names(matrix, y, names)
-    if nominal != () or not is_numeric(matrix):
+    if positions(all_names, nominal) or not is_numeric(matrix):
         frame = as_frame(matrix, target, all_names)
         return Stream.from_frame(
             frame, classes=classes, regression=regression, nominal=nominal, name=name

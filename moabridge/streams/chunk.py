@@ -37,7 +37,12 @@ class Chunk:
         return len(self) - (0 if self.synthetic is None else int(self.synthetic.sum()))
 
     def dense(self) -> NDArray[np.float64]:
-        return self.values if isinstance(self.values, np.ndarray) else self.values.toarray()
+        values = self.values
+        if isinstance(values, np.ndarray):
+            return values
+        dense = np.zeros(values.shape)  # toarray would turn -0.0 into 0.
+        dense[np.repeat(np.arange(len(self)), np.diff(values.indptr)), values.indices] = values.data
+        return dense
 
     def take(self, rows: slice | NDArray[np.intp] | NDArray[np.bool_]) -> Chunk:
         return Chunk(

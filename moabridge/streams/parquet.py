@@ -16,7 +16,7 @@ from moabridge.progress import progress_bar
 from moabridge.streams import frames, marks, notes
 from moabridge.streams.chunk import Chunk, rechunk, rows_per_chunk
 from moabridge.streams.io import File, Source, located, output
-from moabridge.streams.schema import Column, Key, Keys, Schema
+from moabridge.streams.schema import Column, Key, Keys, Schema, positions
 from moabridge.streams.stream import Stream
 from moabridge.streams.survey import declared
 
@@ -42,7 +42,11 @@ def read_parquet(
         if recorded.get("target") not in names:
             recorded = {}  # Another program has rewritten the table.
         at = frames.find_target(empty, recorded.get("target") if target is None else target)
-        if regression is None and recorded.get("target") == names[at] and nominal == ():
+        if (
+            regression is None
+            and recorded.get("target") == names[at]
+            and at not in positions(names, nominal)
+        ):
             regression = empty.dtypes.iloc[at].kind == "f" or None
         told = {} if classes is None else {names[at]: declared(names[at], classes)}
         columns = frames.survey_frames(

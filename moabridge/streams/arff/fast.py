@@ -63,6 +63,8 @@ def _read_dense(text: bytes, values: Values) -> Rows:
         if values.columns[at].kind == "string":
             strings = [string_of(decode(text).strip(SPACE)) for text in texts]
             rows.text[at] = np.array(strings, object)[codes]
+    if rows.moa_trouble and delimiter != ",":
+        raise Irregular  # Only commas can show where an unquoted label ends.
     if unusual:  # Arrow knows more spellings of infinity and NaN than Java does.
         for at, array in zip(unusual, arrow.split(text, fields, unusual, delimiter), strict=True):
             cells = array.take(arrow.from_numpy(np.flatnonzero(~np.isfinite(rows.values[:, at]))))
@@ -108,10 +110,10 @@ def _read_sparse(text: bytes, values: Values) -> Rows:
     rows = Rows(numbers, starts.astype(np.int32), columns[stored])
     others = np.flatnonzero(stored & ~np.isfinite(numbers))
     codes, texts = arrow.coded(cells.take(arrow.from_numpy(others)).dictionary_encode())
-    keys, codes = np.unique(columns[others] * np.int64(len(texts)) + codes, return_inverse=True)
+    keys, kinds = np.unique(columns[others] * np.int64(len(texts)) + codes, return_inverse=True)
     places = (divmod(key, len(texts)) for key in keys.tolist())
     found = [values.of_field(at, texts[code].translate(_REVEAL), True) for at, code in places]
-    numbers[others] = _numbers(rows, found)[codes]
+    numbers[others] = _numbers(rows, found)[kinds]
     rows.values = numbers[stored]
     return rows
 

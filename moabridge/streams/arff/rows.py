@@ -19,7 +19,7 @@ from moabridge.streams.schema import excerpt
 WEIGHTED = "a row has a weight (--no-weights)"
 _GAP = re.compile(r"(?:^|,)[\x00-\x20]*+,(?=[\x00-\x20,]*+[^%])")
 _NOT_SYNTAX = re.compile(QUOTED)
-_INDEX = re.compile(r"[0-9]{1,10}")
+_INDEX = re.compile(r"[+-]?[0-9]{1,10}")
 
 
 @dataclass
@@ -125,7 +125,7 @@ def _read_sparse(tokens: list[str], values: Values) -> _Row:
         raise DataError("a sparse row must be {index value, index value, ...}")
     width, cells = len(values.columns), {}
     for index, token in zip(tokens[1:-1:2], tokens[2:-1:2], strict=True):
-        if not _INDEX.fullmatch(index) or int(index) >= width:
+        if not _INDEX.fullmatch(index) or not 0 <= int(index) < width:
             raise DataError(f"the sparse index {excerpt(index)} is not from 0 to {width - 1}")
         if int(index) in cells:
             raise DataError(f"the sparse index {index} appears twice")

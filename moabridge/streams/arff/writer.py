@@ -99,7 +99,7 @@ class _Lines:
         )
 
     def _sparse(self, matrix: Any) -> Array:
-        """MOA fails on a sparse `?`: a missing number is NaN, and a missing label needs a full row."""
+        """MOA fails on a sparse `?`: a missing number is NaN; a missing label needs a full row."""
         gaps = np.flatnonzero(np.isnan(matrix.data) & (self.counts[matrix.indices] > 0))
         if len(gaps):
             full = np.zeros(matrix.shape[0], bool)

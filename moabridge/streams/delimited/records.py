@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -43,19 +44,17 @@ class Dialect:
         text = block.text.decode(errors="surrogateescape")
         if bad := _NOT_TEXT.search(text):
             raise DataError(NOT_UTF8, line=block.line + text.count("\n", 0, bad.start()))
-        lines: Iterable[str] = io.StringIO(text, newline="\n")
+        lines = io.StringIO(text, newline="\n").readlines()
         if self.delimiter == " ":
-            lines = (line.strip() + "\n" for line in lines)
-        reader = csv.reader(
-            lines,
-            delimiter=self.delimiter,
-            quotechar=self.quote,
-            skipinitialspace=True,
-            strict=strict,
+            lines = [line.strip() + "\n" for line in lines]
+        read = partial(
+            csv.reader, delimiter=self.delimiter, quotechar=self.quote, skipinitialspace=True
         )
-        line = block.line
+        reader, line = read(lines), block.line
         try:
             for cells in reader:
+                if strict and "\n" in "".join(cells):  # A stray quote must not swallow rows.
+                    list(read(lines[line - block.line : reader.line_num], strict=True))
                 if any(cells := [cell.strip() for cell in cells]):
                     yield line, cells
                 line = block.line + reader.line_num
