@@ -12,9 +12,13 @@ PAPERS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    # So that --help and Java's options work after the paper's name too.
+    common = argparse.ArgumentParser(add_help=False, parents=[parser])
     papers = parser.add_subparsers(required=True, metavar="PAPER", dest="paper")
     for name, title in PAPERS.items():
-        paper = papers.add_parser(name, help=title, description=title)
+        paper = papers.add_parser(
+            name, help=title, description=title, parents=[common], add_help=False
+        )
         paper.add_argument(
             "-o",
             "--out",

@@ -17,6 +17,8 @@ from scipy import stats
 
 from moabridge.errors import CommandError
 
+_ALWAYS_EXACT = 13
+
 
 @dataclass(frozen=True, eq=False)
 class Friedman:
@@ -87,13 +89,26 @@ def wilcoxon(scores: pd.DataFrame, alpha: float = 0.05, control: str | None = No
     for first, second in combinations(methods, 2) if control is None else pairs:
         a, b = scores[first].to_numpy(), scores[second].to_numpy()
         # Rounded, so that differences that are equal on paper are ties.
-        differences = np.round(a[a != b] - b[a != b], 12)
+        differences = np.subtract(a, b, out=np.zeros(len(a)), where=a != b).round(12)
         wins, losses = int((differences > 0).sum()), int((differences < 0).sum())
-        p = float(stats.wilcoxon(differences).pvalue) if wins + losses > 1 else 1.0
+        p = _signed_rank_p(differences)
         rows.append((first, second, wins, len(a) - wins - losses, losses, p))
     table = pd.DataFrame(rows, columns=["method", "against", "wins", "ties", "losses", "p"])
     adjusted = holm(table["p"].to_numpy())
     return table.assign(p_holm=adjusted, significant=adjusted < alpha)
+
+
+def _signed_rank_p(differences: NDArray[np.float64]) -> float:
+    if len(differences) > _ALWAYS_EXACT and differences.any():
+        return float(stats.wilcoxon(differences).pvalue)
+    # SciPy's p too, but with ties it tries each choice of signs, at half a second a pair.
+    unequal = differences[differences != 0]
+    doubled_ranks = (2 * stats.rankdata(np.abs(unequal))).astype(int)
+    chances = np.ones(1)
+    for rank in doubled_ranks:
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    smaller_sum = min(doubled_ranks[unequal > 0].sum(), doubled_ranks[unequal < 0].sum())
+    return min(1.0, 2 * float(chances[: smaller_sum + 1].sum()))
 
 
 def holm(p_values: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -72,6 +72,14 @@ def test_wilcoxon_equals_scipys():
     assert statistics.wilcoxon(values, control="b")["against"].tolist() == ["a", "c"]
 
 
+@settings(max_examples=30)
+@given(st.lists(st.integers(-4, 4), min_size=2, max_size=8).filter(any), st.sampled_from([1, 7]))
+def test_wilcoxon_equals_scipys_with_ties_and_zeros(differences, copies):
+    differences = differences * copies
+    found = statistics.wilcoxon(scores([[each, 0] for each in differences]))["p"][0]
+    assert found == pytest.approx(stats.wilcoxon(differences).pvalue)
+
+
 def test_equal_methods_tie():
     pair = statistics.wilcoxon(scores([[0.1 + 0.2, 0.3]] * 8)).iloc[0]
     assert (pair["ties"], pair["p"]) == (8, 1)
