@@ -2,19 +2,25 @@ package moa.classifiers.core.driftdetection;
 
 import com.github.javacliparser.FloatOption;
 import com.github.javacliparser.IntOption;
+import com.github.javacliparser.MultiChoiceOption;
 import moa.core.ObjectRepository;
 import moa.tasks.TaskMonitor;
 
-/** The Enhanced Reactive Drift Detection Method: RDDM's skeleton around a Page-Hinkley test. */
+/**
+ * The Enhanced Reactive Drift Detection Method: RDDM's skeleton around a Page-Hinkley test.
+ *
+ * <p>After "Mining Massive E-Health Data Streams for IoMT Enabled Healthcare Systems".
+ */
 public class ERDDM extends AbstractChangeDetector {
-    private static final long serialVersionUID = 1L;
+    private static final long serialVersionUID = 2L;
+    private static final double LARGEST_INPUT = 1e150;
 
     public IntOption minNumInstancesOption = new IntOption("minNumInstances", 'n',
-            "Rows of a concept to see before testing.", 129, 1, Integer.MAX_VALUE);
+            "Rows of a concept to see before testing.", 129, 0, Integer.MAX_VALUE);
     public FloatOption warningLevelOption = new FloatOption("warningLevel", 'w',
-            "Scales the warning threshold.", 1.773, 0, 100);
+            "The Page-Hinkley sum at which a warning starts.", 1.773, 0, 100);
     public FloatOption driftLevelOption = new FloatOption("driftLevel", 'o',
-            "Scales the drift threshold.", 2.258, 0, 100);
+            "Scales the sums at which a drift is confirmed.", 2.258, 0.1, 100);
     public IntOption maxSizeConceptOption = new IntOption("maxSizeConcept", 'x',
             "Rows after which the error rate is recalculated.", 40000, 1, Integer.MAX_VALUE);
     public IntOption minSizeStableConceptOption = new IntOption("minSizeStableConcept", 'y',
@@ -22,12 +28,32 @@ public class ERDDM extends AbstractChangeDetector {
     public IntOption warnLimitOption = new IntOption("warnLimit", 'z',
             "Rows of warning after which a drift is forced.", 1400, 1, Integer.MAX_VALUE);
 
-    private float[] stored;
-    private long seen;
-    private long rows;
-    private double errors;
-    private double sum;
-    private int warningRows;
+    public IntOption historySizeOption = new IntOption("historySize", 's',
+            "The most drifts that the history keeps.", 1000, 0, 10000);
+    public MultiChoiceOption archivePolicyOption = new MultiChoiceOption("archivePolicy", 'p',
+            "Which drifts the history forgets.", new String[] {"age", "weight"},
+            new String[] {"The oldest, and any past maxAge", "The lightest, and any below minWeight"},
+            0);
+    public IntOption maxAgeOption = new IntOption("maxAge", 'a',
+            "By age: rows after which a drift is forgotten (0: no limit).", 0, 0, Integer.MAX_VALUE);
+    public FloatOption minWeightOption = new FloatOption("minWeight", 'm',
+            "By weight: the least weight that is kept.", 0, 0, Double.MAX_VALUE);
+
+    private ErrorRates rates;
+    private RisingErrorTest test;
+    private DriftHistory history;
+    private long row;
+    private long alarms;
+    private long warnings;
+    /** Rows since the last alarm, and the age at which the test is next calibrated. */
+    private long age;
+    private long calibrationDue;
+    /** Rows since the sums passed the warning level; of them, those that the spare learner saw. */
+    private long warningRows;
+    private long spareRows;
+    /** The likeliest first row of the rise when it was first confirmed, or 0. */
+    private long riseStart;
+    private long confirmedRow;
 
     @Override
     public String getPurposeString() {
@@ -37,49 +63,115 @@ public class ERDDM extends AbstractChangeDetector {
     @Override
     public void resetLearning() {
         super.resetLearning();
-        stored = null;
-        seen = rows = warningRows = 0;
-        errors = sum = 0;
+        rates = null;
+        test = null;
+        history = null;
+        row = alarms = warnings = 0;
     }
 
     @Override
     public void input(double error) {
-        if (stored == null) {
-            stored = new float[minSizeStableConceptOption.getValue()];
+        if (!isInitialized) {
+            initialize();
         }
-        stored[(int) (seen++ % stored.length)] = (float) error;
-        errors += error;
-        estimation = errors / ++rows;
-        isChangeDetected = isWarningZone = false;
-        if (rows < minNumInstancesOption.getValue()) {
+        row++;
+        isChangeDetected = false;
+        if (!(Math.abs(error) <= LARGEST_INPUT)) {
+            return; // One NaN would blind the totals for good.
+        }
+        rates.add(error);
+        estimation = rates.meanInput();
+        if (++age < minNumInstancesOption.getValue()) {
             return;
         }
-        double rate = (errors + 1) / (rows + 2);
-        sum = Math.max(0, sum + 0.2 * ((error - rate) / Math.sqrt(rate * (1 - rate)) - 0.1));
-        boolean warned = sum > warningLevelOption.getValue();
-        warningRows = warned ? warningRows + 1 : 0;
-        if (sum > 3 * driftLevelOption.getValue() || warningRows > warnLimitOption.getValue()) {
-            isChangeDetected = true;
-            rows = warningRows = 0;
-            errors = sum = 0;
-        } else if (warned) {
-            isWarningZone = true;
-        } else if (rows >= maxSizeConceptOption.getValue()) {
-            rows = Math.min(rows, stored.length);
-            errors = 0;
-            for (long back = 1; back <= rows; back++) {
-                errors += stored[(int) ((seen - back) % stored.length)];
+        if (age >= calibrationDue) {
+            calibrate();
+        }
+        test.add(rates.scaled(error));
+        if (test.exceeds(warningRows > 0 ? 0 : warningLevelOption.getValue()) || test.isConfirmed()) {
+            warnOrAlarm();
+        } else {
+            endWarning();
+            if (rates.rows() >= maxSizeConceptOption.getValue()) {
+                rates.keepLast(minSizeStableConceptOption.getValue());
             }
         }
     }
 
+    /** The archived drifts, oldest first. */
     public DriftRecord[] getHistory() {
-        return new DriftRecord[0];
+        return history == null ? new DriftRecord[0] : history.at(row);
+    }
+
+    private void initialize() {
+        rates = new ErrorRates(minSizeStableConceptOption.getValue());
+        history = new DriftHistory(historySizeOption.getValue(),
+                archivePolicyOption.getChosenLabel().equals("weight"), maxAgeOption.getValue(),
+                minWeightOption.getValue());
+        isInitialized = true;
+        startConcept();
+    }
+
+    private void startConcept() {
+        rates.keepLast(0);
+        test = new RisingErrorTest(rates, driftLevelOption.getValue());
+        age = calibrationDue = 0;
+        endWarning();
+    }
+
+    private void calibrate() {
+        if (rates.hasFallen()) {
+            rates.keepLast(ErrorRates.WINDOW); // The older, higher rate would hide the next rise.
+        }
+        test.calibrate(Math.min(age, maxSizeConceptOption.getValue()));
+        calibrationDue = age + Math.min(ErrorRates.WINDOW, 1 + rates.rows() / 8);
+    }
+
+    /**
+     * MOA trains the spare learner on the rows of the latest unbroken warning. So a break of one
+     * row restarts it, and every alarm comes straight after a warning row and is not one itself.
+     */
+    private void warnOrAlarm() {
+        boolean confirmed = test.isConfirmed();
+        boolean waiting = confirmed && test.shouldWait();
+        boolean forced = ++warningRows > warnLimitOption.getValue();
+        if (confirmed && confirmedRow == 0) {
+            confirmedRow = row;
+            riseStart = row - test.riseRows();
+        }
+        if (test.isStale(spareRows, waiting)) {
+            spareRows = 0;
+        } else if (spareRows > 0 && (forced || confirmed && !waiting)) {
+            alarm();
+        } else if (spareRows++ == 0) {
+            warnings++;
+        }
+        isWarningZone = spareRows > 0;
+    }
+
+    private void alarm() {
+        DriftRecord drift = new DriftRecord();
+        drift.number = ++alarms;
+        drift.warningNumber = warnings;
+        drift.warningRow = row - spareRows;
+        drift.driftRow = row;
+        drift.rowsAfter = rates.span(test.riseRows());
+        drift.errorBefore = rates.beforeLast(drift.rowsAfter);
+        drift.errorAfter = rates.ofLast(drift.rowsAfter);
+        drift.gradual = confirmedRow == 0 || confirmedRow - riseStart > ErrorRates.WINDOW;
+        history.add(drift);
+        isChangeDetected = true;
+        startConcept();
+    }
+
+    private void endWarning() {
+        warningRows = spareRows = confirmedRow = 0;
+        isWarningZone = false;
     }
 
     @Override
     public void getDescription(StringBuilder out, int indent) {
-        out.append("ERDDM, error rate ").append(estimation);
+        out.append("ERDDM, error rate ").append(estimation).append(", drifts ").append(alarms);
     }
 
     @Override
