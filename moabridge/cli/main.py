@@ -55,12 +55,18 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     # With no defaults, these options work before and after the subcommand.
     java = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
     group = java.add_argument_group("Java and MOA")
-    group.add_argument("--jar", dest="jars", action="append", help="add an extension jar")
+    group.add_argument(
+        "--jar", dest="jars", metavar="JAR", action="append", help="add an extension jar"
+    )
     group.add_argument("--moa-jar", metavar="JAR", help="use another release of MOA")
     group.add_argument("--java-home", metavar="FOLDER", help="use another Java (11 or newer)")
     group.add_argument("--heap", metavar="SIZE", help="Java's heap limit, such as 8g")
     group.add_argument(
-        "--jvm-flag", dest="jvm_flags", action="append", help="as in --jvm-flag=-Xss8m"
+        "--jvm-flag",
+        dest="jvm_flags",
+        metavar="FLAG",
+        action="append",
+        help="as in --jvm-flag=-Xss8m",
     )
     group.add_argument("--trace", action="store_true", help="print Java's stack trace on failure")
     parser = argparse.ArgumentParser(

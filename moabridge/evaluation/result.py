@@ -93,4 +93,7 @@ class Result:
         if self.protocol.detector is not None:
             first = ", ".join(map(str, self.drifts[:8])) + (", ..." * (len(self.drifts) > 8))
             lines.append(f"alarms: {len(self.drifts):,}" + (f" (rows {first})" if first else ""))
-        return "\n".join([*lines, f"MOA command: {self.command}"])
+        lines.append(f"MOA command: {self.command}")
+        if f"-f {replay.DATA_FILE}" in self.command:
+            lines.append(f"({replay.DATA_FILE} is written by .export(folder), or --export FOLDER)")
+        return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Times moabridge beside moa.DoTask, CapyMOA and River: python -m scripts.benchmarks.speed."""
