@@ -1,4 +1,4 @@
-"""Runs each page's examples in order: its Python blocks, and the moabridge lines of its sh blocks."""
+"""Runs the examples of each page in order: Python blocks, and moabridge lines in sh blocks."""
 
 import re
 import shlex

@@ -103,3 +103,15 @@ def test_without_a_display_the_cause_is_named(cli, monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     code, _, error = cli("gui")
     assert code == 1 and "DISPLAY" in error
+
+
+def test_the_guis_own_discovery_lists_our_classes(python):
+    script = """
+        from moabridge.jvm.catalog import KINDS
+        from moabridge.jvm.runtime import java_class
+        find = java_class("moa.core.AutoClassDiscovery").findClassesOfType
+        for kind in "detectors", "learners", "tasks", "streams":
+            print(*(each.getSimpleName() for each in find("moa", java_class(KINDS[kind]).class_)))
+    """
+    ours = {"ERDDM", "SeededLearner", "EvaluatePrequentialRealRows", "MarkedArffFileStream"}
+    assert ours | {"RDDM", "HoeffdingTree"} <= set(python(script).stdout.split())
