@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--shuffle",
         action=argparse.BooleanOptionalAction,
-        help="shuffle the rows anew in each repeat (default: only the stand-in's)",
+        help="shuffle the rows once (default: only the stand-in's)",
     )
     add = parser.add_argument_group("size").add_argument
     add("--rows", type=int, metavar="N", help="at most (quick: 16,000; full: 160,000)")

@@ -128,4 +128,5 @@ def _open(args: argparse.Namespace, rows: int) -> tuple[Stream, str]:
         shuffled = shuffled is not False
     if shuffled:
         stream, data = stream.shuffle(), f"{data}, shuffled"
-    return stream.head(rows), data
+    # As in the paper, a repeat reseeds the oversampler and the learner, and keeps the rows.
+    return replace(stream.head(rows), reseed=None), data
