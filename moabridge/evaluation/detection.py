@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 from moabridge import task_line
 from moabridge.errors import CommandError, DataError
 from moabridge.jvm.detectors import Detector
+from moabridge.jvm.transfer import BLOCK_VALUES
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# 1 MB of doubles: it stays in the CPU's cache, and Ctrl-C is seen between two blocks.
-_BLOCK_VALUES = 131_072
+
 # These take their input for an error rate, and with any other would stay silent or mislead.
 _NEED_RATES = ("DDM", "EDDM", "RDDM", "STEPD", "EWMAChartDM")
 _HISTORY_COLUMNS = {
@@ -47,8 +47,8 @@ class Detection:
         """Go on with one more value or an array of them, and return the new alarms."""
         numbers = self._checked(values)
         known = len(self.drifts)
-        for start in range(0, len(numbers), _BLOCK_VALUES):
-            block = numbers[start : start + _BLOCK_VALUES]
+        for start in range(0, len(numbers), BLOCK_VALUES):
+            block = numbers[start : start + BLOCK_VALUES]
             alarms, warnings = self._live.feed(block)
             self.rows += len(block)
             self.drifts += alarms

@@ -14,6 +14,8 @@ import moa.tasks.TaskMonitor;
 public class ERDDM extends AbstractChangeDetector {
     private static final long serialVersionUID = 2L;
     private static final double LARGEST_INPUT = 1e150;
+    /** The most rows between two calibrations; a young concept's rate moves faster. */
+    private static final int CALIBRATION_ROWS = 256;
 
     public IntOption minNumInstancesOption = new IntOption("minNumInstances", 'n',
             "Rows of a concept to see before testing.", 129, 0, Integer.MAX_VALUE);
@@ -32,7 +34,7 @@ public class ERDDM extends AbstractChangeDetector {
             "The most drifts that the history keeps.", 1000, 0, 10000);
     public MultiChoiceOption archivePolicyOption = new MultiChoiceOption("archivePolicy", 'p',
             "Which drifts the history forgets.", new String[] {"age", "weight"},
-            new String[] {"The oldest, and any past maxAge", "The lightest, and any below minWeight"},
+            new String[] {"The oldest, and all past maxAge", "The lightest, and all under minWeight"},
             0);
     public IntOption maxAgeOption = new IntOption("maxAge", 'a',
             "By age: rows after which a drift is forgotten (0: no limit).", 0, 0, Integer.MAX_VALUE);
@@ -80,7 +82,6 @@ public class ERDDM extends AbstractChangeDetector {
             return; // One NaN would blind the totals for good.
         }
         rates.add(error);
-        estimation = rates.meanInput();
         if (++age < minNumInstancesOption.getValue()) {
             return;
         }
@@ -88,7 +89,7 @@ public class ERDDM extends AbstractChangeDetector {
             calibrate();
         }
         test.add(rates.scaled(error));
-        if (test.exceeds(warningRows > 0 ? 0 : warningLevelOption.getValue()) || test.isConfirmed()) {
+        if (test.warns(warningRows > 0)) {
             warnOrAlarm();
         } else {
             endWarning();
@@ -96,6 +97,21 @@ public class ERDDM extends AbstractChangeDetector {
                 rates.keepLast(minSizeStableConceptOption.getValue());
             }
         }
+    }
+
+    /** The concept's mean input; worked out on request, to spare each row a division. */
+    @Override
+    public double getEstimation() {
+        if (rates != null && rates.rows() > 0) {
+            estimation = rates.meanInput();
+        }
+        return estimation;
+    }
+
+    @Override
+    public double[] getOutput() {
+        getEstimation();
+        return super.getOutput();
     }
 
     /** The archived drifts, oldest first. */
@@ -114,7 +130,7 @@ public class ERDDM extends AbstractChangeDetector {
 
     private void startConcept() {
         rates.keepLast(0);
-        test = new RisingErrorTest(rates, driftLevelOption.getValue());
+        test = new RisingErrorTest(rates, warningLevelOption.getValue(), driftLevelOption.getValue());
         age = calibrationDue = 0;
         endWarning();
     }
@@ -124,7 +140,7 @@ public class ERDDM extends AbstractChangeDetector {
             rates.keepLast(ErrorRates.WINDOW); // The older, higher rate would hide the next rise.
         }
         test.calibrate(Math.min(age, maxSizeConceptOption.getValue()));
-        calibrationDue = age + Math.min(ErrorRates.WINDOW, 1 + rates.rows() / 8);
+        calibrationDue = age + Math.min(CALIBRATION_ROWS, 1 + rates.rows() / 8);
     }
 
     /**
@@ -161,6 +177,7 @@ public class ERDDM extends AbstractChangeDetector {
         drift.gradual = confirmedRow == 0 || confirmedRow - riseStart > ErrorRates.WINDOW;
         history.add(drift);
         isChangeDetected = true;
+        estimation = rates.meanInput();
         startConcept();
     }
 
@@ -171,7 +188,7 @@ public class ERDDM extends AbstractChangeDetector {
 
     @Override
     public void getDescription(StringBuilder out, int indent) {
-        out.append("ERDDM, error rate ").append(estimation).append(", drifts ").append(alarms);
+        out.append("ERDDM, error rate ").append(getEstimation()).append(", drifts ").append(alarms);
     }
 
     @Override

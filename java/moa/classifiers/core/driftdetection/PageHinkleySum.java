@@ -41,16 +41,12 @@ final class PageHinkleySum implements Serializable {
     }
 
     void add(double error) {
-        value += scale * error + offset;
-        rows++;
-        if (value <= 0) {
-            clear();
-        }
-    }
-
-    void clear() {
-        value = 0;
-        rows = 0;
+        double sum = value + (scale * error + offset);
+        // All ones if the sum is not negative. A branch here would be mispredicted at random.
+        long bits = Double.doubleToRawLongBits(sum);
+        long keep = ~bits >> 63;
+        value = Double.longBitsToDouble(bits & keep);
+        rows = (rows + 1) & keep;
     }
 
     double value() {

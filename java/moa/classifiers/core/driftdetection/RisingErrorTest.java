@@ -29,13 +29,16 @@ final class RisingErrorTest implements Serializable {
     private final PageHinkleySum slow = new PageHinkleySum(SLOW_SHIFT);
     private final PageHinkleySum fast = new PageHinkleySum(FAST_SHIFT);
     private final ErrorRates rates;
+    private final double warningLevel;
     private final double driftLevel;
     private double expected;
+    private double warningLimit;
     private double slowLimit;
     private double fastLimit;
 
-    RisingErrorTest(ErrorRates rates, double driftLevel) {
+    RisingErrorTest(ErrorRates rates, double warningLevel, double driftLevel) {
         this.rates = rates;
+        this.warningLevel = warningLevel;
         this.driftLevel = driftLevel;
     }
 
@@ -47,6 +50,7 @@ final class RisingErrorTest implements Serializable {
         double growth = LIMIT_GROWTH * StrictMath.log1p(age / GROWTH_ROWS);
         slowLimit = driftLevel * (SLOW_LIMIT + growth);
         fastLimit = driftLevel * (FAST_LIMIT + growth);
+        warningLimit = Math.min(warningLevel, slowLimit);
     }
 
     void add(double error) {
@@ -54,8 +58,10 @@ final class RisingErrorTest implements Serializable {
         fast.add(error);
     }
 
-    boolean exceeds(double level) {
-        return slow.value() > level || fast.value() > level;
+    /** A warning that has begun lasts until both sums are back at 0. */
+    boolean warns(boolean begun) {
+        double limit = begun ? 0 : warningLimit;
+        return slow.value() > limit || fast.value() > limit;
     }
 
     boolean isConfirmed() {
