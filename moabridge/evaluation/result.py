@@ -69,9 +69,12 @@ class Result:
 
     def plot(self, path: StrPath | None = None, *, column: str | None = None) -> Figure:
         """Draw a column of the curve with true drifts, warnings and alarms; save it to `path`."""
-        from moabridge.evaluation.plots import plot_results
+        from moabridge.evaluation.plots import Series, plot_series
 
-        return plot_results({self.name: self}, path, column=column)
+        series = Series(
+            [self.curve], self.drifts if self.protocol.detector else None, self.warnings
+        )
+        return plot_series({self.name: series}, self.stream.drifts, column, path)
 
     def export(self, folder: StrPath) -> str:
         """Write what MOA needs to repeat this run into `folder`, and return the task line."""

@@ -21,6 +21,9 @@ from moabridge.jvm.settings import Settings
 
 IDLE_SECONDS = 120
 _LAST_WORDS = 2000
+# Java compiles the row loop anew for each mix of stream, learner and detector, on cores that are
+# all busy. In smaller pieces that takes a third of the time. No figure changes.
+_LESS_INLINING = "-XX:FreqInlineSize=100 -XX:InlineSmallCode=500"
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,7 @@ class Worker:
             stdout=subprocess.PIPE,
             stderr=self._log,
             cwd=setup.folder,
-            # The same modules as here, and no threads that would compete with the other workers.
-            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": _import_path()},
+            env=_environment(),
         )
         self._requests = cast(IO[bytes], self._process.stdin)
         self._answers = cast(IO[bytes], self._process.stdout)
@@ -106,6 +108,7 @@ class Worker:
         how = f"exit code {code}" if code >= 0 else signal.Signals(-code).name
         hint = "The system may have run out of memory." if how == "SIGKILL" else ""
         last_line = printed.rpartition("\n")[2]
+        last_line *= not last_line.startswith("Picked up")  # Java's echo of its options.
         return failure(f"Its worker process died ({how}). {hint or last_line}".strip(), printed)
 
 
@@ -149,8 +152,13 @@ def close_idle() -> None:
         _retire(worker)
 
 
-def _import_path() -> str:
-    return os.pathsep.join(str(Path(entry).resolve()) for entry in sys.path if entry)
+def _environment() -> dict[str, str]:
+    return {
+        "OPENBLAS_NUM_THREADS": "1",  # The other cores have workers of their own.
+        **os.environ,
+        "PYTHONPATH": os.pathsep.join(str(Path(entry).resolve()) for entry in sys.path if entry),
+        "JAVA_TOOL_OPTIONS": f"{_LESS_INLINING} {os.environ.get('JAVA_TOOL_OPTIONS', '')}",
+    }
 
 
 def _disown() -> None:
