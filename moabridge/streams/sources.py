@@ -24,7 +24,7 @@ def open_source(
 ) -> Stream:
     """Open a file with its reader's `options`, of which None is unset, or a MOA stream.
 
-    `rows` cuts a file, after any shuffle by that seed, and is the length of a generated stream (100,000 by default).
+    `rows` cuts a file, after any shuffle by that seed, and is the length of a generated stream.
     """
     text = os.fspath(source)
     given = {key: value for key, value in options.items() if value is not None}
