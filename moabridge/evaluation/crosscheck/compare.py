@@ -8,7 +8,7 @@ from moabridge.evaluation.crosscheck import figures
 from moabridge.evaluation.crosscheck.figures import Precision
 from moabridge.evaluation.crosscheck.saved import Table, key
 
-_TIME_OR_MEMORY = re.compile(r"\b(?:time|ram-hours|bytes?|memory|speed|per second)\b")
+_TIME_OR_MEMORY = re.compile(r"\b(?:time|ram hours|bytes?|memory|speed|per second)\b")
 _LOCALE_MARKS = re.compile(r"[\s.,'\u2019]")
 
 
@@ -56,16 +56,16 @@ def _compare(saved: Table, ours: Table, decimal_mark: str) -> Comparison:
     first_row = saved.rows[0].cells if saved.is_text else []
     of_text = Precision.of_text(figures.parse(cell, decimal_mark) for cell in first_row)
     for at, name in enumerate(header):
-        if not name or key(name) == "event":
-            continue  # A spreadsheet's index, or the names beside a clustering's figures.
+        # The rows of a dump end early until a column appears; those cells are undefined.
+        cells, ours_at = [_cell(row.cells, at) for row in saved.rows], position.get(key(name))
+        is_figures = saved.is_text or (name and re.search(r"\d", "".join(cells)))
+        if ours_at is None and not is_figures:
+            continue  # A spreadsheet's index, remarks, or a clustering's events.
         if _TIME_OR_MEMORY.search(key(name)):
             result.skipped.append(name)
             continue
-        # The rows of a dump end early until a column appears; those cells are undefined.
-        cells = [_cell(row.cells, at) for row in saved.rows]
         numbers = [figures.parse(cell, decimal_mark) for cell in cells]
         precision = of_text if saved.is_text else Precision.of_column(numbers)
-        ours_at = position.get(key(name))
         for index, (cell, number, row) in enumerate(zip(cells, numbers, ours.rows, strict=False)):
             result.cells += 1
             our_cell = None if ours_at is None else _cell(row.cells, ours_at)

@@ -18,7 +18,7 @@ _PLAIN = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?")
 
 def parse(text: str, decimal_mark: str) -> Decimal | None:
     """The number, with the digits that were printed; None if it is none."""
-    text = _GROUPING.sub("", text.lower())
+    text = _GROUPING.sub("", text.lower().removesuffix("%").strip())
     if text in _UNDEFINED or text in _INFINITE:
         return Decimal(_INFINITE.get(text, "nan"))
     if _GROUPED[decimal_mark].fullmatch(text):

@@ -37,7 +37,7 @@ def likely_reason(
         return f"this run has no such column: another evaluator (-e) or learner, or {version}"
     if name := next((name for name in _UNREPEATABLE if name in command), None):
         return f"{name} does not repeat from a seed, in MOA itself"
-    if _ACCURACY in map(key, saved.header) and _ACCURACY not in found.differing_columns:
+    if key(_ACCURACY) in map(key, saved.header) and key(_ACCURACY) not in found.differing_columns:
         return f"accuracy agrees throughout, so the evaluator's options, an edit, or {version}"
     if other := _other_evaluator(saved, ours, first.row, rerun):
         return f"window or cumulative: the saved figures are {_EVALUATORS[other]}; add -e {other}"

@@ -46,7 +46,8 @@ def is_predictions(text: str) -> bool:
 
 
 def key(name: str) -> str:
-    return " ".join(name.casefold().split())
+    """A column's name without its case and punctuation."""
+    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
 
 
 def curves(text: str, columns: list[str]) -> list[Table]:
@@ -60,8 +61,8 @@ def curves(text: str, columns: list[str]) -> list[Table]:
                 tables.append(Table(splits[best], number))
                 separator = best
                 continue
-        if tables and any(cells := _split(line, separator)):
-            tables[-1].rows.append(Row(cells, [number]))
+        if tables and re.search(r"\d", line):
+            tables[-1].rows.append(Row(_split(line, separator), [number]))
     return tables
 
 
