@@ -29,7 +29,7 @@ def _connected(cluster: Any) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise CommandError("A cluster needs Dask: pip install 'moabridge[dask]'") from None
+        raise CommandError("A cluster needs Dask: pip install distributed") from None
     if isinstance(cluster, Client):
         yield cluster
     else:

@@ -1,21 +1,17 @@
-"""Times a grid of 48 runs beside `xargs -P` of moa.DoTask, and checks that the curves are equal.
+"""A grid of 48 runs: by the API, by the command, and by `xargs -P` of moa.DoTask.
 
 Every time includes start-up: each of our grids is a new Python process and a new output folder.
 """
 
-import argparse
 import resource
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
-from statistics import median
 
 import moabridge as mb
 from moabridge.evaluation.curves import curve_frame
 from moabridge.jvm import settings
-from moabridge.tables import format_table
 
 GENERATORS = [f"generators.{name}Generator" for name in ("SEA", "Agrawal", "RandomTree", "Sine")]
 DETECTORS = ["DDM", "EDDM", "RDDM", "ERDDM"]
@@ -57,29 +53,3 @@ def by_xargs(results: mb.Results, jobs: int) -> tuple[float, float]:
         if not figures.equals(ours[figures.columns]):
             sys.exit(f"The curve of cell {cell} differs from moa.DoTask's.")
     return times
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=100_000)
-    parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--rounds", type=int, default=3)
-    args = parser.parse_args()
-    rounds = []
-    for _ in range(args.rounds):
-        with tempfile.TemporaryDirectory() as folder:
-            api = by_api(Path(folder, "api"), args.rows, args.jobs)
-            cli = by_cli(Path(folder, "cli"), args.rows, args.jobs)
-            rounds.append([by_xargs(mb.open_results(Path(folder, "api")), args.jobs), api, cli])
-    times = [list(map(median, zip(*way, strict=True))) for way in zip(*rounds, strict=True)]
-    names = f"xargs -P{args.jobs} moa.DoTask", "Experiment.run", "moabridge compare"
-    rows = [
-        [name, clock, times[0][0] / clock, cpu, times[0][1] / cpu]
-        for name, (clock, cpu) in zip(names, times, strict=True)
-    ]
-    print(format_table(["median", "seconds", "speed-up", "CPU seconds", "speed-up"], rows))
-    print("All 48 curves equal moa.DoTask's, time and memory columns aside.")
-
-
-if __name__ == "__main__":
-    main()

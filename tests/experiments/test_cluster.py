@@ -20,7 +20,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path):
         "sea": mb.generate("generators.SEAGenerator", 2000),
     }
     experiment = mb.Experiment(
-        streams, detectors=[None, "DDM"], oversamplers=[None, "SAW"], repeats=3
+        streams, detectors=[None, "DDM"], oversamplers=[None, "SAW chunk_size=300"], repeats=3
     )
     out = tmp_path / "out"
     with (

@@ -136,7 +136,11 @@ def test_options_reach_the_evaluation(tmp_path):
 
 
 def test_all_methods_are_scored_on_the_class_that_is_oversampled(tmp_path):
-    table = mb.Experiment(rare_rows(), oversamplers=[None, "SAW rare=0"]).run(tmp_path, 1).table
+    table = (
+        mb.Experiment(rare_rows(), oversamplers=[None, "SAW rare=0 chunk_size=300"])
+        .run(tmp_path, 1)
+        .table
+    )
     assert table["positive"].tolist() == ["0", "0"]
 
 

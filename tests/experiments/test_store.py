@@ -46,7 +46,7 @@ def test_tasks_in_format_1_open_whole():
 
 
 def test_what_is_written_today_has_every_field_of_format_1(data):
-    out = run(data, oversamplers="SAW").folder
+    out = run(data, oversamplers="SAW chunk_size=50").folder
     for pattern in "experiment.json", "cells/*.json":
         old, new = (json.loads(next(f.glob(pattern)).read_text()) for f in (FORMAT_1 / "grid", out))
         assert old.keys() <= new.keys()
