@@ -1,5 +1,6 @@
 """Streams from CSV and other delimited text."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -20,7 +21,7 @@ from moabridge.streams.schema import (
     Key,
     Keys,
     Schema,
-    abridge,
+    excerpt,
     positions,
     require_distinct,
     target_position,
@@ -86,8 +87,9 @@ def read_csv(
         small = len(list(islice(body.blocks(), 2))) < 2
         rows = body.survey(open_surveys) if open_surveys or small else None
         columns = {place: settled.get(place) or open_surveys[place].column() for place in places}
-        if places[at] in open_surveys and not surveys[at].nominal:
-            _require_clear_classes(columns[places[at]])
+        for place, survey in open_surveys.items():
+            if not survey.nominal:
+                _require_clear_labels(columns[place], survey.is_target)
         stream = Stream(
             Schema(tuple(columns.values()), at, source.stem),
             partial(body.chunks, columns),
@@ -127,17 +129,19 @@ def _plainly_numeric(survey: Survey, cells: list[str], missing: frozenset[str]) 
     return bool(numbers) and None not in numbers and survey.takes_as_numbers(np.array(numbers))
 
 
-def _require_clear_classes(target: Column) -> None:
+def _require_clear_labels(column: Column, is_target: bool) -> None:
     """A stray class would count as the rare one, and so change every figure."""
-    keep = "or say regression=False (--no-regression) to keep every label as a class"
-    if blanks := sorted(NOT_A_NUMBER.intersection(target.labels) - {"None", "na"}):
+    keep = f"or say nominal={column.name!r} (--nominal) to keep every label as it is"
+    if is_target and (blanks := sorted(NOT_A_NUMBER.intersection(column.labels) - {"None", "na"})):
         raise DataError(
-            f"the target {target.name!r} has the label {blanks[0]!r}; if that means missing, say "
+            f"the target {column.name!r} has the label {blanks[0]!r}; if that means missing, say "
             f"missing={blanks[0]!r} (--missing), {keep}"
         )
-    words = [label for label in target.labels if len(label) > 1]
-    if len({word.casefold() for word in words}) < len(words):
-        raise DataError(
-            f"labels of the target {target.name!r} differ only in letter case "
-            f"({abridge(words, 8)}); correct them, {keep}"
-        )
+    seen: dict[str, str] = {}
+    for label in column.labels:
+        other = seen.setdefault(unicodedata.normalize("NFKC", label).casefold(), label)
+        if other != label and len(label) > 1:
+            raise DataError(
+                f"the labels {excerpt(other)} and {excerpt(label)} of {column.name!r} differ only "
+                f"in letter case or form; correct them, {keep}"
+            )

@@ -149,7 +149,9 @@ def to_frame(stream: Stream, with_marks: bool) -> pd.DataFrame:
         arrays = [_decode(c, owned[:, at], whole.text.get(at)) for at, c in enumerate(columns)]
     else:
         arrays = _sparse_arrays(columns, whole.values.tocsc(), whole.text)
-    return pd.DataFrame({c.name: a for c, a in zip(columns, arrays, strict=True)}, copy=False)
+    frame = pd.DataFrame(dict(enumerate(arrays)), copy=False)
+    frame.columns = pd.Index([column.name for column in columns])  # A generator's may repeat.
+    return frame
 
 
 def _sparse_arrays(
@@ -157,13 +159,9 @@ def _sparse_arrays(
 ) -> list[Any]:
     arrays = []
     for at, column in enumerate(columns):
-        stored = slice(matrix.indptr[at], matrix.indptr[at + 1])
-        values = np.zeros(matrix.shape[0])
-        values[matrix.indices[stored]] = matrix.data[stored]
-        if column.kind == "numeric":
-            arrays.append(pd.arrays.SparseArray(values, fill_value=0.0))
-        else:
-            arrays.append(_decode(column, values, text.get(at)))
+        array = pd.arrays.SparseArray.from_spmatrix(matrix[:, at : at + 1])
+        numeric = column.kind == "numeric"
+        arrays.append(array if numeric else _decode(column, np.asarray(array), text.get(at)))
     return arrays
 
 

@@ -128,7 +128,7 @@ class Source:
 
 def block_bytes(columns: int) -> int:
     """A wide table needs larger blocks, since each block has a cost for every column."""
-    return min(max(BLOCK_BYTES, columns << 12), 8 * BLOCK_BYTES)
+    return min(max(BLOCK_BYTES, columns << 12), 16 * BLOCK_BYTES)
 
 
 @contextmanager

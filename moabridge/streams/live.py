@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
+import numpy as np
+
 from moabridge.errors import DataError
 from moabridge.streams import arrays
 from moabridge.streams.chunk import Chunk, rows_that_fit
@@ -127,6 +129,7 @@ def _encode(item: Any, schema: Schema) -> Chunk:
         _require_width(item.values.shape[1], schema)
         if item.synthetic is not None and item.synthetic.any():
             raise DataError("from_chunks takes real rows only")
+        _require_label_codes(item, schema)
         return item
     if not hasattr(item, "iloc"):
         matrix, y = _pair(item)
@@ -147,6 +150,14 @@ def _encode(item: Any, schema: Schema) -> Chunk:
     if set(names) != set(schema.names):
         raise DataError(f"a chunk has the columns {abridge(names)}, not {abridge(schema.names)}")
     return encode_frame(item.iloc[:, positions(names, schema.names)], columns)
+
+
+def _require_label_codes(chunk: Chunk, schema: Schema) -> None:
+    nominal = [at for at, column in enumerate(schema.columns) if column.kind == "nominal"]
+    for at, codes in zip(nominal, Chunk(chunk.values[:, nominal]).dense().T, strict=True):
+        column = schema.columns[at]
+        if not (np.isnan(codes) | np.isin(codes, np.arange(len(column.labels)))).all():
+            raise DataError(f"a chunk's column {column.name!r} must hold its labels' positions")
 
 
 def _require_width(width: int, schema: Schema) -> None:

@@ -1,6 +1,7 @@
 """A stream from whatever names one: a file, known by its ending, or a MOA stream's options."""
 
 import inspect
+import io
 import os
 import re
 from collections.abc import Callable
@@ -10,11 +11,11 @@ from typing import Any
 import moabridge as mb
 from moabridge.errors import CommandError, DataError
 from moabridge.files import StrPath
-from moabridge.streams.io import Source
+from moabridge.streams.io import File, Source
 from moabridge.streams.stream import Stream
 
 GENERATED_ROWS = 100_000
-_MOA_CLASS = re.compile(r"\(?(?:[a-z]\w*\.)*[A-Z]\w*[a-z]\w*(?:\s+-|\s*\)?$)")
+_MOA_CLASS = re.compile(r"generators\.|\(?(?:[a-z]\w*\.)*[A-Z]\w*[a-z]\w*(?:\s+-|\s*\)?$)")
 _ARFF_START = re.compile(rb"^\s*@(?:relation|attribute)\s", re.I | re.M)
 _OTHER_FORMATS = (".xls", ".xlsx", ".ods", ".zip", ".bz2", ".xz", ".npy", ".npz", ".mat", ".json")
 
@@ -32,9 +33,9 @@ def open_source(
         _require_known(given, (), "a MOA stream")
         stream = mb.generate(text, GENERATED_ROWS if rows is None else rows)
     else:
-        kind, reader = _reader_for(text)
+        kind, reader, file = _reader_for(text)
         _require_known(given, tuple(inspect.signature(reader).parameters), kind)
-        stream = reader(text, **given)
+        stream = reader(file, **given)
     stream = stream if shuffle is None else stream.shuffle(shuffle)
     return stream if rows is None else stream.head(rows)
 
@@ -44,20 +45,18 @@ def format_of(path: StrPath) -> str:
     return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
 
 
-def _reader_for(path: str) -> tuple[str, Callable[..., Stream]]:
+def _reader_for(path: str) -> tuple[str, Callable[..., Stream], File]:
     ending = format_of(path)
     if ending in _OTHER_FORMATS:
         raise DataError(f"{ending} files are not read; give ARFF, CSV or Parquet", path)
+    source = Source.of(path)
+    # Looking into a pipe uses it up.
+    file = io.BytesIO(source.content) if isinstance(source.content, bytes) else path
     if ending in (".parquet", ".pq"):
-        return "Parquet", mb.read_parquet
-    if ending == ".arff" or (ending != ".csv" and _begins_as_arff(path)):
-        return "ARFF", mb.read_arff
-    return "CSV", mb.read_csv
-
-
-def _begins_as_arff(path: str) -> bool:
-    # Looking into a pipe would use it up.
-    return _is_file(path) and bool(_ARFF_START.search(next(Source.of(path).blocks(), b"")))
+        return "Parquet", mb.read_parquet, file
+    if ending == ".arff" or (ending != ".csv" and _ARFF_START.search(next(source.blocks(), b""))):
+        return "ARFF", mb.read_arff, file
+    return "CSV", mb.read_csv, file
 
 
 def _is_file(text: str) -> bool:

@@ -1,7 +1,8 @@
 """Rows as lines of text, formatted by Arrow on other threads, for the ARFF and CSV writers."""
 
 import gzip
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from moabridge.streams.arrow import Array
 from moabridge.streams.chunk import Chunk
 from moabridge.streams.io import File, output, wants_gzip
 from moabridge.streams.parallel import ordered_map
+from moabridge.streams.schema import Column
 
 _TEXT = pa.large_string()
 _LARGEST_WHOLE = 2.0**53
@@ -46,6 +48,46 @@ def write_lines(
             bar.update(real)
 
 
+class Speller:
+    """Spells the numbers and labels of a table."""
+
+    def __init__(
+        self, columns: Sequence[Column], spell: Callable[[str], str], missing: str
+    ) -> None:
+        self._missing = missing
+        lists = [[*map(spell, c.labels), missing] if c.kind == "nominal" else [] for c in columns]
+        self._labels = arrow.from_texts(chain.from_iterable(lists))
+        self._counts = np.array([*map(len, lists)])
+        self._starts = np.cumsum(self._counts) - self._counts
+        self.nominal = self._counts > 0
+
+    def lines(self, values: NDArray[np.float64], ready: Mapping[int, Array] = {}) -> Array:
+        """`ready` has the text of the columns that are neither numbers nor labels."""
+        rows, width = values.shape
+        if rows < 8 * width and not ready:  # Too few rows to pay for calls on every column.
+            cells = self.cells(values.ravel(), np.tile(np.arange(width), rows), self._missing)
+            return join([join_rows(cells, np.arange(rows + 1) * width), "\n"])
+        columns = [ready.get(at) or self._column(cells, at) for at, cells in enumerate(values.T)]
+        return join([*columns[:-1], join([columns[-1], "\n"])], ",")
+
+    def cells(self, values: NDArray[np.float64], columns: NDArray[Any], no_number: str) -> Array:
+        """Values that each come with their column."""
+        nominal = self.nominal[columns]
+        if not nominal.any():
+            return numbers(values, no_number)
+        return interleave(
+            (nominal, self._label(values[nominal], columns[nominal])),
+            (~nominal, numbers(values[~nominal], no_number)),
+        )
+
+    def _column(self, values: NDArray[np.float64], at: int) -> Array:
+        return self._label(values, at) if self.nominal[at] else numbers(values, self._missing)
+
+    def _label(self, codes: NDArray[np.float64], at: int | NDArray[Any]) -> Array:
+        places = np.fmin(codes, self._counts[at] - 1).astype(np.intp)  # Missing is the last.
+        return pick(self._labels, self._starts[at] + places)
+
+
 def numbers(values: NDArray[np.float64], missing: str) -> Array:
     """The shortest text that reads back as the same double, in Java's spelling."""
     values = np.ascontiguousarray(values)
@@ -67,11 +109,6 @@ def numbers(values: NDArray[np.float64], missing: str) -> Array:
     )
 
 
-def labels(spellings: Array, codes: NDArray[np.float64]) -> Array:
-    """`spellings` ends with the text for a missing value."""
-    return pick(spellings, np.fmin(codes, len(spellings) - 1).astype(np.int32))
-
-
 def pick(texts: Array, positions: NDArray[Any]) -> Array:
     return texts.take(arrow.from_numpy(positions))
 
@@ -91,8 +128,10 @@ def join(parts: Iterable[Array | str], separator: str = "") -> Array:
     return pc.binary_join_element_wise(*arguments, constant(separator))
 
 
-def join_line(cells: list[Array]) -> Array:
-    return join([*cells[:-1], join([cells[-1], "\n"])], ",")
+def join_rows(cells: Array, starts: NDArray[Any]) -> Array:
+    """The cells from each start to the next, with commas between."""
+    rows = pa.LargeListArray.from_arrays(arrow.from_numpy(starts.astype(np.int64)), cells)
+    return pc.binary_join(rows, constant(","))
 
 
 def constant(text: str) -> Any:

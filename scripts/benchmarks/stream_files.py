@@ -21,10 +21,11 @@ from moabridge.tables import format_table
 from moabridge.task_line import quote
 
 REPEATS = 2
+# Linux only. getrusage would also count the peak of the process that started this one.
 _PEAK = """
-import resource, sys, moabridge as mb
+import re, sys, moabridge as mb
 mb.evaluate_prequential(mb.read_arff(sys.argv[1]), keep_predictions=sys.argv[2] == "True")
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+print(int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) // 1024)
 """
 
 

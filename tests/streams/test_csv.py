@@ -62,6 +62,7 @@ def test_a_table_as_people_save_it(text):
         ("a,a,y\n1,2,u\n", {}, "'a' appears twice"),
         ("a,y\n1,u\n2,NA\n3,v\n", {}, "missing='NA'"),
         ("a,y\n1,yes\n2,Yes\n3,no\n", {}, "letter case"),
+        ("a,y\nlow,u\nLOW,v\nlow,u\n", {}, "'LOW' and 'low' of 'a' differ only"),
         ("a,y\n1,u\n2,w\n", {"classes": ["u", "v"]}, "line 3: 'w' is not a label"),
         ("a,y\n1,u\n", {"target": "z"}, "no column 'z'"),
         ("a,y\n" + "".join(f"1,{n}\n" for n in range(200)), {}, "regression=True"),
@@ -82,6 +83,7 @@ def test_options_settle_each_doubt():
     assert read("a,y\n1,u\n2,NA\n", regression=False).schema.classes == ("NA", "u")
     assert np.isnan(values_of(read("a,y\n-999,u\n", missing=[-999]))[0, 0])
     assert read("a,y\n10,u\n9,u\n", nominal="a").schema.columns[0].labels == ("9", "10")
+    assert read("a,y\n1,on\n2,ON\n", nominal="y").schema.classes == ("ON", "on")
     assert read("a,b\nc,d\nx,y\n1,u\n", skip=2).schema.names == ["x", "y"]
     assert read("a:y\n1:u\n", delimiter=":", names=["p", "q"]).schema.names == ["p", "q"]
 
@@ -140,6 +142,14 @@ def test_what_is_written_reads_back_and_runs_in_no_spreadsheet(tmp_path):
     assert same_bits(values_of(back), values_of(stream))
     cells = pd.read_csv(tmp_path / "out.csv.gz", header=None, dtype=str).stack().dropna()
     assert not cells.str.match("[=@]").any()
+
+
+def test_dates_and_text_are_written_too():
+    rows = "".join(f'2024-01-0{n % 9 + 1} 10:00:00.5,"id, {n}",{n % 2}\n' for n in range(200))
+    stream, file = read("when,id,y\n" + rows + ",,1\n"), io.BytesIO()
+    stream.to_csv(file)
+    assert read(file.getvalue().decode()).to_frame().equals(stream.to_frame())
+    assert [column.kind for column in stream.schema.columns] == ["date", "string", "nominal"]
 
 
 def test_damaged_files_mean_the_same_to_arrow_and_to_the_exact_reader(monkeypatch):

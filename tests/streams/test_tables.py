@@ -14,6 +14,7 @@ from moabridge.streams.chunk import Chunk
 from tests.streams.readers import same_bits, values_of
 
 X = np.array([[1.0, 0], [0, 2.5], [np.nan, 3]])
+TWO_LABELS = mb.Schema((mb.Column("x"), mb.Column("y", "nominal", ("a", "b"))), 1)
 
 
 @pytest.fixture
@@ -102,6 +103,14 @@ def test_bad_tables(make, message):
         make()
 
 
+def test_a_large_sparse_stream_gives_sparse_columns():
+    matrix = sparse.eye_array(20_000, 1000, format="csr") * 2.5
+    frame = mb.Stream.from_arrays(matrix, np.arange(20_000) % 2).to_frame()
+    assert frame.memory_usage().sum() < 100_000
+    assert frame["x3"].iloc[:4].tolist() == [0, 0, 2.5, 0]
+    assert frame["class"].iloc[:3].tolist() == ["0", "1", "0"]
+
+
 def test_parquet_keeps_the_stream(frame, tmp_path):
     stream = replace(mb.Stream.from_frame(frame, "y"), drifts=(2,), positive=("a",))
     stream.to_parquet(tmp_path / "out.parquet")
@@ -166,6 +175,7 @@ def test_an_iterator_gives_one_pass_and_loses_no_row():
         ([pd.DataFrame({"c": ["u"], "y": [0]})], {"classes": [0]}, "give labels="),
         ([(X, [0, 1, 0]), (X[:, :1], [0, 1, 0])], {"classes": [0, 1]}, "1 features, not 2"),
         ([(X, [0, 1, 0]), (X, [0, 1, 2])], {"classes": [0, 1]}, "'2' is not a label"),
+        ([Chunk(X)], {"schema": TWO_LABELS}, "labels' positions"),
         ([X], {"classes": [0]}, "must be an"),
         ([], {"classes": [0]}, "no chunks"),
     ],

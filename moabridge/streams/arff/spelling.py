@@ -1,7 +1,7 @@
 """Names and labels, spelled so that MOA, Weka and liac-arff all read the same text."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from moabridge.streams.schema import Column
 
@@ -32,11 +32,10 @@ def possible_name(name: str, labels: Sequence[str] = ()) -> str:
 
 def representable(columns: Sequence[Column]) -> tuple[list[Column], list[str]]:
     """The columns as they can be written, and each change in words."""
-    labels = {column.name: column.labels for column in columns}
-    names = _renamed(list(labels), lambda name: possible_name(name, labels[name]))
+    names = _distinct([c.name for c in columns], [possible_name(c.name, c.labels) for c in columns])
     result, changes = [], []
     for column, name in zip(columns, names, strict=True):
-        new = _renamed(column.labels, _possible_label)
+        new = _distinct(column.labels, [*map(_possible_label, column.labels)])
         result.append(Column(name, column.kind, tuple(new)))
         if name != column.name:
             changes.append(f"the column {column.name!r} is written as {name!r}")
@@ -53,15 +52,15 @@ def _possible_label(label: str) -> str:
     return "?_" if label == "?" else _SURROGATE.sub("_", label)
 
 
-def _renamed(texts: Sequence[str], possible: Callable[[str], str]) -> list[str]:
-    taken, result = set(texts), []
-    for at, text in enumerate(texts):
-        if (new := possible(text)) != text:
-            while new in taken:
-                new += f"_{at + 1}"
-            taken.add(new)
-        result.append(new)
-    return result
+def _distinct(old: Sequence[str], new: Sequence[str]) -> list[str]:
+    """The new texts, numbered where one would repeat another or take over an old one."""
+    taken = set(old)
+    result: dict[str, None] = {}
+    for at, (before, text) in enumerate(zip(old, new, strict=True)):
+        while text in result or (text != before and text in taken):
+            text += f"_{at + 1}"
+        result[text] = None
+    return list(result)
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -36,7 +36,7 @@ def some_file(chance):
     body = ""
     for _ in range(chance.randint(1, 4)):
         cells = [
-            chance.choice((["?", labels[0].strip("'\"")] if labels else ODD_NUMBERS))
+            chance.choice(["?", labels[0].strip("'\"")] if labels else ODD_NUMBERS)
             if chance.random() < odd
             else chance.choice(labels or NUMBERS)
             for labels in columns
