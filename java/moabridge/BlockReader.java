@@ -2,14 +2,15 @@ package moabridge;
 
 import com.yahoo.labs.samoa.instances.Instance;
 import java.util.Arrays;
-import moa.streams.InstanceStream;
+import moa.core.Example;
+import moa.streams.ExampleStream;
 
 /** Hands a MOA stream's rows to Python in blocks. */
 public final class BlockReader {
     private BlockReader() {}
 
     /** Up to `rows` rows, row-major, each followed by its weight. */
-    public static double[] read(InstanceStream stream, int rows, int width) {
+    public static double[] read(ExampleStream<Example<Instance>> stream, int rows, int width) {
         double[] block = new double[rows * (width + 1)];
         int filled = 0;
         while (filled < block.length && stream.hasMoreInstances()) {

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from moabridge.errors import DataError
+from moabridge.errors import CommandError, DataError
 from moabridge.jvm import options, transfer
 from moabridge.jvm.inspection import inspect
 from moabridge.jvm.runtime import Java, java_errors
@@ -10,7 +10,7 @@ from moabridge.jvm.static_state import StaticState
 from moabridge.streams.chunk import Chunk
 from moabridge.streams.schema import Schema
 
-_STREAM = "moa.streams.InstanceStream"
+_STREAM = "moa.streams.ExampleStream"
 _CHUNK_VALUES = 8 * transfer.BLOCK_VALUES
 # The seeds that draw rows. Those of a concept (a random tree, RBF centres) must stay.
 _ROW_SEEDS = ("instanceRandomSeed", "randomSeed")
@@ -20,7 +20,9 @@ _SEED_STEP = 1009
 def schema_of(command: str) -> Schema:
     with java_errors(), StaticState(command).in_place():
         name = command.split()[0].rpartition(".")[2]
-        return transfer.schema_of(_prepared(command).getHeader(), name)
+        if (header := _prepared(command).getHeader()) is None:
+            raise CommandError(f"{name} has no rows of its own; a filter goes in FilteredStream.")
+        return transfer.schema_of(header, name)
 
 
 def chunks(command: str, rows: int, width: int) -> Iterator[Chunk]:
