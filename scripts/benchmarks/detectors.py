@@ -32,7 +32,7 @@ def all_detectors() -> list[str | None]:
 def generated(args: argparse.Namespace, page: Page) -> None:
     streams, facts = {}, []
     for generator, layout, repeat in product(CONCEPTS[args.part], LAYOUTS, range(args.repeats)):
-        name = f"{generator.split()[0]} {layout.spacing} {layout.width} {repeat}"
+        name = f"{generator} {layout.spacing} {layout.width} {repeat}"
         streams[name] = drift_stream(args.part, generator, layout, repeat)
         facts.append({"stream": name, "generator": name.split()[0], "kind": layout.kind})
     experiment = mb.Experiment(
@@ -64,7 +64,7 @@ def summary(runs: pd.DataFrame, *by: str) -> pd.DataFrame:
         )
         delays = abrupt["drift_delay"] * abrupt["drift_detected"]
         figures = {
-            "accuracy %": f"{100 * drifting['accuracy'].mean():.2f}",
+            "accuracy": drifting["accuracy"].mean(),
             "drift F1": 2 * found.mean() / (2 * found + missed + false).mean(),
             "recall": found.mean() / (found + missed).mean(),
             "false alarms": false.mean(),
@@ -89,10 +89,9 @@ def real(args: argparse.Namespace, page: Page) -> None:
     results = experiment.run(args.out / "real", args.jobs)
     for name, stream in streams.items():
         runs = results.where(stream=name).table
-        runs = runs.assign(accuracy=runs["accuracy"].map(lambda share: f"{100 * share:.2f}"))
-        table = runs.pivot(index="detector", columns="learner", values=["accuracy", "alarms"])
+        table = runs.set_index(["detector", "learner"])[["accuracy", "alarms"]].unstack()
         table.columns = pd.Index([" ".join(names) for names in table.columns])
-        note = f"Repeating the last label scores {100 * no_change(stream)[1]:.2f}."
+        note = f"Repeating the last label scores {no_change(stream)[1]:.4f}."
         page.table(table.reset_index(), name, note)
     if not results.ok:
         raise SystemExit(results.problems())

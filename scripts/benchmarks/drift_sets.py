@@ -17,21 +17,26 @@ CONCEPTS = {
         "SEAGenerator -f": (1, 2, 3, 4),
         "SineGenerator -f": (1, 2, 3, 4),
         "STAGGERGenerator -f": (1, 2, 3),
-    },
-    "held-out": {
         "AgrawalGenerator -p 0.1 -f": (6, 7, 3, 8, 9),
         "HyperplaneGenerator -k 0 -a 6 -n 10 -i": (11, 12, 13, 14, 15),
         "LEDGeneratorDrift -n 15 -d": (0, 4, 7, 2, 6),
-        "MixedGenerator -f": (2, 1),
         "RandomRBFGenerator -c 3 -n 20 -r": (11, 12, 13, 14, 15),
-        "RandomTreeGenerator -r": (11, 12, 13, 14, 15),
         "SEAGenerator -p 5 -f": (4, 3, 2, 1),
-        "SineGenerator -f": (4, 1, 3, 2),
-        "STAGGERGenerator -f": (3, 2, 1),
-        "WaveformGeneratorDrift -d": (0, 8, 16, 4, 12),
+    },
+    "held-out": {
+        "AgrawalGenerator -p 0.02 -f": (5, 2, 7, 4, 6),
+        "HyperplaneGenerator -k 0 -a 8 -n 8 -i": (21, 22, 23, 24, 25),
+        "LEDGeneratorDrift -n 12 -d": (2, 6, 0, 3, 7),
+        "MixedGenerator -b -f": (1, 2),
+        "RandomRBFGenerator -c 4 -n 30 -r": (21, 22, 23, 24, 25),
+        "RandomTreeGenerator -c 3 -r": (21, 22, 23, 24, 25),
+        "SEAGenerator -p 8 -f": (2, 3, 4, 1, 3),
+        "SineGenerator -s -f": (3, 1, 4, 2),
+        "STAGGERGenerator -b -f": (2, 1, 3),
+        "WaveformGeneratorDrift -d": (3, 14, 6, 20, 10),
     },
 }
-FIRST_SEED = {"tuning": 1, "held-out": 101}
+FIRST_SEED = {"tuning": 1, "held-out": 201}
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,8 @@ public class ERDDM extends AbstractChangeDetector {
     /** Rows since the last alarm, and the age at which the test is next calibrated. */
     private long age;
     private long calibrationDue;
-    /** Rows since the sums passed the warning level; of them, those that the spare learner saw. */
+    private boolean warned;
+    /** The unbroken rows above the warning level, and the rows that the spare learner has seen. */
     private long warningRows;
     private long spareRows;
     /** The likeliest first row of the rise when it was first confirmed, or 0. */
@@ -89,7 +90,7 @@ public class ERDDM extends AbstractChangeDetector {
             calibrate();
         }
         test.add(rates.scaled(error));
-        if (test.warns(warningRows > 0)) {
+        if (test.warns(warned)) {
             warnOrAlarm();
         } else {
             endWarning();
@@ -148,16 +149,18 @@ public class ERDDM extends AbstractChangeDetector {
      * row restarts it, and every alarm comes straight after a warning row and is not one itself.
      */
     private void warnOrAlarm() {
+        warned = true;
+        warningRows = test.warns(false) ? warningRows + 1 : 0;
         boolean confirmed = test.isConfirmed();
-        boolean waiting = confirmed && test.shouldWait();
-        boolean forced = ++warningRows > warnLimitOption.getValue();
+        boolean stillRising = confirmed && test.isStillRising();
+        boolean forced = warningRows > warnLimitOption.getValue();
         if (confirmed && confirmedRow == 0) {
             confirmedRow = row;
             riseStart = row - test.riseRows();
         }
-        if (test.isStale(spareRows, waiting)) {
+        if (test.isStale(spareRows, stillRising)) {
             spareRows = 0;
-        } else if (spareRows > 0 && (forced || confirmed && !waiting)) {
+        } else if (spareRows > 0 && (forced || confirmed && !stillRising && !test.mayPass())) {
             alarm();
         } else if (spareRows++ == 0) {
             warnings++;
@@ -183,7 +186,7 @@ public class ERDDM extends AbstractChangeDetector {
 
     private void endWarning() {
         warningRows = spareRows = confirmedRow = 0;
-        isWarningZone = false;
+        warned = isWarningZone = false;
     }
 
     @Override

@@ -11,7 +11,7 @@ final class ErrorRates implements Serializable {
     private static final double LOWEST_EXPECTED = 0.02;
     /** These three are in standard errors. */
     private static final double MARGIN = 0.5;
-    private static final double RISE = 1;
+    private static final double RISE = 0.5;
     private static final double FALL = 5;
 
     private final StoredPredictions stored;
