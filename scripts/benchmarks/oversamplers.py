@@ -6,8 +6,6 @@ Finished runs are kept in --out, so a second call with more repeats runs only th
 """
 
 import argparse
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -42,14 +40,15 @@ def mammography(args: argparse.Namespace, page: Page) -> None:
     page.table(overview(table, METRICS), "Mammography")
     figures = table.set_index(["oversampler", "stream", "learner", "detector", "repeat"])
     figures = figures[[*METRICS, "seconds"]]
-    gains = figures.drop("none").sub(figures.loc["none"]).reset_index()
+    gains = figures.drop("none", level="oversampler").sub(figures.loc["none"]).reset_index()
     page.table(overview(gains, METRICS), "Mammography, gain over no oversampling")
 
 
 def compare(args: argparse.Namespace, page: Page) -> None:
     """Eight methods, five learners and seven data sets."""
-    shuffled = {name: stream.shuffle() for name, stream in tabular_streams(args.data).items()}
-    streams = shuffled | eeg_streams(args.data)
+    tabular, eeg = tabular_streams(args.data), eeg_streams(args.data)
+    shuffled = tabular | eeg if args.shuffle_eeg else tabular
+    streams = tabular | eeg | {name: stream.shuffle() for name, stream in shuffled.items()}
     table = pd.concat(_all_methods(name, stream, args, page) for name, stream in streams.items())
     pairs = table.assign(stream=table["stream"] + ", " + table["learner"], learner="")
     mcc = comparison.scores(pairs, "mcc", "streams")
@@ -93,38 +92,14 @@ def _rare(stream: mb.Stream) -> str:
     return stream.schema.classes[1]
 
 
-def speed(args: argparse.Namespace, page: Page) -> None:
-    """One pass of EWMCD-B beside a naive Bayes run on the same array, taken in turns."""
-    random, rows = np.random.default_rng(1), []
-    for share in (0.009, 0.02, 0.1):
-        labels = (random.random(160_000) < share).astype(int)
-        stream = mb.Stream.from_arrays(random.normal(size=(160_000, 35)) + labels[:, None], labels)
-        oversample = partial(_count_rows, mb.EWMCD("B").transform(stream))
-        learn = partial(mb.evaluate_prequential, stream, "bayes.NaiveBayes", progress=False)
-        turns = [(_seconds(oversample), _seconds(learn)) for _ in range(args.repeats or 9)]
-        ours, bayes = np.min(turns, axis=0)
-        rows.append((share, oversample() - len(labels), ours, bayes, ours / bayes))
-    columns = ["rare share", "synthetic rows", "EWMCD-B seconds", "naive Bayes seconds", "ratio"]
-    page.table(pd.DataFrame(rows, columns=columns), "Speed on 160,000 x 35", "Best of the turns.")
-
-
-def _count_rows(stream: mb.Stream) -> int:
-    return sum(map(len, stream.chunks()))
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
-
-
 def main() -> None:
-    parts = {part.__name__: part for part in (mammography, compare, speed)}
+    parts = {part.__name__: part for part in (mammography, compare)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data sets")
     parser.add_argument("--part", choices=parts, action="append", help="default: all")
     parser.add_argument("--repeats", type=int)
     parser.add_argument("--rows", type=int, default=3000, help="where `compare` cuts a long set")
+    parser.add_argument("--shuffle-eeg", action="store_true", help="instead of time order")
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--out", type=Path, default=Path("benchmark-oversamplers"))
     args = parser.parse_args()
