@@ -28,8 +28,8 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 def parse_number(text: str, decimal: str | None = None) -> float | None:
     """Once the decimal mark is known, thousands may be grouped by any other mark."""
+    text = text.replace("\u2212", "-")
     if decimal:
-        text = text.replace("\u2212", "-")
         if (grouped := GROUPED.fullmatch(text)) and grouped[1] != decimal:
             text = text.replace(grouped[1], "")
         if decimal != "." and "." in text:

@@ -159,7 +159,7 @@ def _sparse_arrays(
 ) -> list[Any]:
     arrays = []
     for at, column in enumerate(columns):
-        array = pd.arrays.SparseArray.from_spmatrix(matrix[:, at : at + 1])
+        array = pd.arrays.SparseArray.from_spmatrix(matrix[:, at : at + 1])  # type: ignore[attr-defined]
         numeric = column.kind == "numeric"
         arrays.append(array if numeric else _decode(column, np.asarray(array), text.get(at)))
     return arrays

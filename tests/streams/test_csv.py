@@ -52,6 +52,7 @@ def test_a_table_as_people_save_it(text):
     ("text", "options", "message"),
     [
         ("a;y\n1,234;u\n2,345;v\n", {}, "line 2: '1,234' may be a fraction or thousands"),
+        ("a;y\n" + "1;u\n" * 400 + "1,234;v\n", {}, "line 402: '1,234' .*decimal="),
         ("id,2019,y\n1,5,u\n2,6,v\n", {}, "line 1: this row may be a header or data"),
         ("0,1,2\n0.5,0.25,1\n0.5,0.75,0\n", {}, "line 1: this row may be a header or data"),
         ("a,y\n1,u\n2,v\nwarm,u\n", {}, "line 4: 'warm' in column 'a' is not a number"),
@@ -69,6 +70,7 @@ def test_a_table_as_people_save_it(text):
         ("\n \n", {}, "empty"),
         ("PK\0\3\n", {}, "not UTF-8"),
     ],
+    ids=lambda value: str(value)[:20],
 )
 def test_doubt_and_faults_are_named(text, options, message):
     with pytest.raises(mb.DataError, match=message):

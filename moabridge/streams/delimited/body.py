@@ -15,7 +15,7 @@ from moabridge.streams.delimited.records import Cells, Dialect, Texts
 from moabridge.streams.io import Source, block_bytes, located
 from moabridge.streams.parallel import ordered_map
 from moabridge.streams.schema import Column
-from moabridge.streams.survey import Survey
+from moabridge.streams.survey import Survey, looks_numeric
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,8 @@ def _encode(
             fix = "; correct it, or list it in missing= (--missing)"
             if reader.column.kind == "numeric":
                 fix += ", or the column in nominal= (--nominal)"
+            if reader.decimal is None and looks_numeric(cells.texts[len(numbers)] or ""):
+                fix += ", or name the decimal mark with decimal= (--decimal)"
             line = line_of(int(np.argmax(cells.codes == len(numbers))))
             raise DataError(error.cause + fix, line=line) from None
         values[:, at] = np.array(numbers)[cells.codes]

@@ -141,7 +141,7 @@ def _is_header(rows: list[Row], width: int, named: list[str]) -> bool | None:
     return None if doubt else False
 
 
-def _decimal(rows: list[Row], delimiter: str) -> str:
+def _decimal(rows: list[Row], delimiter: str) -> str | None:
     sure: Counter[str] = Counter()
     doubtful = None
     for line, cells in rows:
@@ -162,4 +162,4 @@ def _decimal(rows: list[Row], delimiter: str) -> str:
             "decimal= or --decimal",
             line=doubtful[0],
         )
-    return "."
+    return None

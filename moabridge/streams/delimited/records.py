@@ -18,6 +18,7 @@ from moabridge.streams.cells import NOT_A_NUMBER, from_spreadsheet_text
 from moabridge.streams.io import MAX_LINE_BYTES, NOT_UTF8
 
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+_PERHAPS_BLANK = re.compile(rb"\n[^0-9A-Za-z?\n]++\n")
 _NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 
 
@@ -36,7 +37,8 @@ class Dialect:
     delimiter: str
     quote: str = '"'
     width: int = 0
-    decimal: str = "."
+    decimal: str | None = None
+    """Unknown, it is a point, and no number may group its thousands."""
     missing: frozenset[str] = frozenset(["", "?"])
 
     def records(self, block: Block, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
@@ -103,15 +105,12 @@ class Dialect:
         wanted = {**numeric, **dict.fromkeys(range(self.width, fields), False)}
         types = {at: NUMBER if is_number else CODED for at, is_number in wanted.items()}
         missing = [*self.missing, *NOT_A_NUMBER]
-        arrays = arrow.split(text, fields, types, self.delimiter, missing, self.quote, self.decimal)
-        columns: list[Cells] = []
-        empty = np.ones(len(arrays[0]), bool)
-        for array in arrays:
-            cells = arrow.to_numpy(array) if array.type == NUMBER else self._texts(array)
-            if empty.any():
-                empty &= _missing(cells)
-            columns.append(cells)
-        if empty.any() or not all(_missing(cells).all() for cells in columns[len(numeric) :]):
+        arrays = arrow.split(
+            text, fields, types, self.delimiter, missing, self.quote, self.decimal or "."
+        )
+        columns = [arrow.to_numpy(a) if a.type == NUMBER else self._texts(a) for a in arrays]
+        blank_row = _missing(columns[0]).any() and _PERHAPS_BLANK.search(b"\n" + text)
+        if blank_row or not all(_missing(cells).all() for cells in columns[len(numeric) :]):
             raise Irregular
         return columns[: len(numeric)]
 
