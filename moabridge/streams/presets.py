@@ -31,7 +31,7 @@ def paper_stream(
     imbalanced: bool = False,
     seed: int = 1,
 ) -> Stream:
-    """One of the paper's streams: "agrawal", "led", "mixed" or "randomtree"; 90:10 if imbalanced."""
+    """The paper's "agrawal", "led", "mixed" or "randomtree" stream; 90:10 if imbalanced."""
     names = _TWO_CLASSES if imbalanced else tuple(CONCEPTS)
     name = str(generator).lower().replace("agarwal", "agrawal")  # The paper's spelling.
     if name not in names:

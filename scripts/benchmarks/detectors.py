@@ -46,11 +46,14 @@ def generated(args: argparse.Namespace, page: Page) -> None:
     pair = runs[runs["detector"].isin(["ERDDM", "RDDM"])]
     for by in "learner", "kind", "generator":
         page.table(summary(pair, by, "detector"), f"By {by}")
+    if pair["detector"].nunique() < 2:
+        return
     accuracy = pair[pair["kind"] != "no drift"].pivot(
         index=["stream", "learner"], columns="detector", values="accuracy"
     )
     gain = 100 * (accuracy["ERDDM"] - accuracy["RDDM"]).groupby("stream").mean()
-    page.text(f"ERDDM's accuracy less RDDM's: {gain.mean():+.3f}, standard error {gain.sem():.3f}.")
+    error = gain.std() / len(gain) ** 0.5
+    page.text(f"ERDDM's accuracy less RDDM's: {gain.mean():+.3f}, standard error {error:.3f}.")
 
 
 def summary(runs: pd.DataFrame, *by: str) -> pd.DataFrame:
@@ -89,7 +92,7 @@ def real(args: argparse.Namespace, page: Page) -> None:
     results = experiment.run(args.out / "real", args.jobs)
     for name, stream in streams.items():
         runs = results.where(stream=name).table
-        table = runs.set_index(["detector", "learner"])[["accuracy", "alarms"]].unstack()
+        table = runs.pivot(index="detector", columns="learner")[["accuracy", "alarms"]]
         table.columns = pd.Index([" ".join(names) for names in table.columns])
         note = f"Repeating the last label scores {no_change(stream)[1]:.4f}."
         page.table(table.reset_index(), name, note)

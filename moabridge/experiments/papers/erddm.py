@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--kdd99",
         type=Path,
         metavar="FILE",
-        help="KDD Cup 1999, for Table 12 (as published, such as kddcup.data_10_percent.gz, or ARFF)",
+        help="KDD Cup 1999, for Table 12 (such as kddcup.data_10_percent.gz, or ARFF)",
     )
     parser.add_argument(
         "--only",

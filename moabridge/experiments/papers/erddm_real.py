@@ -7,7 +7,7 @@ import numpy as np
 from moabridge.errors import DataError
 from moabridge.experiments.experiment import Experiment
 from moabridge.experiments.page import Page, beside
-from moabridge.experiments.papers.erddm_tables import printed
+from moabridge.experiments.papers.erddm_tables import as_printed, printed
 from moabridge.streams.sources import open_source
 from moabridge.streams.stream import Stream
 
@@ -52,6 +52,7 @@ def report(args: argparse.Namespace, page: Page, streams: dict[str, Stream]) -> 
         table = beside(
             both[["learner", "detector"]], both["accuracy_paper"], 100 * both["accuracy"]
         ).assign(**{"paper's seconds": both["seconds_paper"], "our seconds": both["seconds"]})
+        table["ours"] = table["ours"].map(as_printed)
         rows, unchanged = no_change(streams[option])
         note = (
             f"Ours is over {rows:,} rows, on which repeating the last label scores "

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
 
 from moabridge.experiments.page import Page, beside
 from moabridge.plotting import finish, new_figure
@@ -67,7 +69,16 @@ def _compared(table: pd.DataFrame, verdict: bool) -> pd.DataFrame:
     frame = merged.reset_index()
     keys = frame[["drift", "rows", "detector", "generator"]]
     compared = beside(keys, frame["paper"], frame["ours"].tolist())
-    return compared if verdict else compared.drop(columns="match")
+    if not verdict:
+        return compared.drop(columns="match")
+    return compared.assign(ours=compared["ours"].map(as_printed))
+
+
+def as_printed(value: float) -> str | None:
+    """Digits enough to check a verdict by eye, however small the value."""
+    if pd.isna(value) or value == int(value):
+        return None if pd.isna(value) else str(int(value))
+    return np.format_float_positional(value, precision=5, fractional=False, trim="-")
 
 
 def _plot(cells: pd.DataFrame, measure: str) -> Figure:
@@ -84,7 +95,7 @@ def _plot(cells: pd.DataFrame, measure: str) -> Figure:
         scale = "linear" if measure == "detection delay" else "log"
         plot.set(xscale="log", yscale=scale, ylabel=measure, title=f"{drift} drift")
     sizes = sorted(set(cells["rows"]))
-    axes[-1].set_xticks(sizes, [f"{rows:,}" for rows in sizes])
+    axes[-1].set_xticks(sizes, map(EngFormatter(sep=""), sizes))
     axes[-1].set_xticks([], minor=True)
     axes[-1].set_xlabel("rows")
     legend = axes[0].get_legend_handles_labels()
