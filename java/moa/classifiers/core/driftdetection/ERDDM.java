@@ -34,10 +34,9 @@ public class ERDDM extends AbstractChangeDetector {
             "The most drifts that the history keeps.", 1000, 0, 10000);
     public MultiChoiceOption archivePolicyOption = new MultiChoiceOption("archivePolicy", 'p',
             "Which drifts the history forgets.", new String[] {"age", "weight"},
-            new String[] {"The oldest, and all past maxAge", "The lightest, and all under minWeight"},
-            0);
+            new String[] {"The oldest, and past maxAge", "The lightest, and under minWeight"}, 0);
     public IntOption maxAgeOption = new IntOption("maxAge", 'a',
-            "By age: rows after which a drift is forgotten (0: no limit).", 0, 0, Integer.MAX_VALUE);
+            "By age: rows after which a drift is dropped (0: never).", 0, 0, Integer.MAX_VALUE);
     public FloatOption minWeightOption = new FloatOption("minWeight", 'm',
             "By weight: the least weight that is kept.", 0, 0, Double.MAX_VALUE);
 
@@ -131,7 +130,8 @@ public class ERDDM extends AbstractChangeDetector {
 
     private void startConcept() {
         rates.keepLast(0);
-        test = new RisingErrorTest(rates, warningLevelOption.getValue(), driftLevelOption.getValue());
+        test = new RisingErrorTest(rates, warningLevelOption.getValue(),
+                driftLevelOption.getValue());
         age = calibrationDue = 0;
         endWarning();
     }
