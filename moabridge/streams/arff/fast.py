@@ -18,6 +18,7 @@ from moabridge.streams.arff.values import Value, Values, string_of
 from moabridge.streams.arrow import CODED, NUMBER, Irregular
 
 _MISSING = ["?", " ?", "? ", " ? ", "\t?", "NaN"]
+_COMMENT = re.compile(rb"%[^\n]*+")
 _COMMENT_LINE = re.compile(rb"\n%[^\n]*+")
 _BLANK_LINES = re.compile(rb"\n\n++")
 _QUOTE = re.compile(rb"""['"]""")
@@ -31,13 +32,17 @@ def read_regular(text: bytes, values: Values) -> Rows:
     if any(byte in text for byte in _HIDDEN.values()):
         raise Irregular
     if b"%" in text:
-        text = _COMMENT_LINE.sub(b"", b"\n" + text)
+        # Cutting at a quoted % leaves a quote open, and so would always fail.
+        comment = _COMMENT_LINE if "%" in values.free_text else _COMMENT
+        text = comment.sub(b"", b"\n" + text)
     text = text.lstrip(b"\n")
     return _read_sparse(text, values) if text.startswith(b"{") else _read_dense(text, values)
 
 
 def _read_dense(text: bytes, values: Values) -> Rows:
     width = len(values.columns)
+    if b"}" in text and b"}\n" in text:  # Give the rows with no weight an empty one.
+        text = text.replace(b"\n", b",\n").replace(b"},\n", b"}\n")
     first = text[: text.find(b"\n")]
     delimiter = "," if b"," in first or width == 1 else "\t" if b"\t" in first else " "
     if delimiter in values.free_text:

@@ -17,7 +17,7 @@ from moabridge.streams.cells import parse_number
 from moabridge.streams.schema import excerpt
 
 WEIGHTED = "a row has a weight (--no-weights)"
-_GAP = re.compile(r"(?:^|,)[\x00-\x20]*+,(?=[\x00-\x20,]*+[^%])")
+_GAP = re.compile(r",[\x00-\x20]*+,(?=[\x00-\x20,]*+[^%])")
 _NOT_SYNTAX = re.compile(QUOTED)
 _INDEX = re.compile(r"[+-]?[0-9]{1,10}")
 
@@ -109,7 +109,9 @@ def _read_tokens(line: str, tokens: list[str], values: Values) -> _Row:
     width = len(values.columns)
     if tokens[0] == "{":
         row = _read_sparse(tokens, values)
-    elif _GAP.search(line) and _GAP.search(_NOT_SYNTAX.sub("q", line).partition("%")[0]):
+    elif _GAP.search(f",{line}") and _GAP.search(
+        _NOT_SYNTAX.sub("q", f",{line}").partition("%")[0]
+    ):
         raise DataError("a value is empty; write ? for a missing one")
     elif len(tokens) != width:
         raise DataError(f"the row has {len(tokens)} values; the header declares {width}")

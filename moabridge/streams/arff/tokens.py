@@ -12,7 +12,7 @@ SPACE = "".join(map(chr, range(33)))
 WORD = r"""[^\x00-\x20,%{}'"]++"""
 QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+["]"""
 
-_TOKEN = re.compile(rf"""{WORD}|{QUOTED}|[{{}}]|(?=%).*|(['"]).*""")
+_TOKEN = re.compile(rf"""{WORD}|{QUOTED}|[{{}}]|[%'"].*""")
 _ESCAPE = re.compile(r"\\([0-3][0-7]{2}|[0-7]{1,2}|.)")
 _ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -25,11 +25,9 @@ def decode(raw: bytes) -> str:
 
 def tokenize(line: str) -> list[str]:
     """The tokens before any comment. A quoted one keeps its quotes."""
-    tokens = []
-    for match in _TOKEN.finditer(line):
-        if match[1]:
-            raise DataError("a quote is opened and not closed on its line")
-        tokens.append(match[0])
+    tokens: list[str] = _TOKEN.findall(line)
+    if tokens and tokens[-1].startswith(QUOTES) and not re.fullmatch(QUOTED, tokens[-1]):
+        raise DataError("a quote is opened and not closed on its line")
     return tokens[:-1] if tokens and tokens[-1][0] == "%" else tokens
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from moabridge.errors import DataError
 from moabridge.streams.arff.dates import strptime_format
 from moabridge.streams.arff.header import Header
-from moabridge.streams.arff.tokens import SPACE, decode, tokenize, unquote
+from moabridge.streams.arff.tokens import QUOTES, SPACE, decode, tokenize, unquote
 from moabridge.streams.arrow import Irregular
 from moabridge.streams.cells import milliseconds, misfit, parse_number
 from moabridge.streams.schema import Column, excerpt
@@ -53,9 +53,9 @@ class Values:
 
     @cached_property
     def free_text(self) -> str:
-        """The characters that labels hold; if values may be any text, the separators."""
+        """The characters that labels hold; if values may be any text, those that need care."""
         if self.strings or self._formats:
-            return ", \t"
+            return ", \t%"
         return "".join({char for codes in self._codes.values() for char in "".join(codes)})
 
     def of_token(self, at: int, token: str, sparse: bool = False) -> Value:
@@ -63,7 +63,7 @@ class Values:
             return math.nan, "a sparse row has a missing value" if sparse else None
         if token in ("{", "}"):
             raise DataError("a brace is out of place")
-        text = unquote(token)
+        text = token if token.isascii() and token[0] not in QUOTES else unquote(token)
         value, trouble = self._of_text(at, text)
         if text == "?" and math.isnan(value) == sparse:
             trouble = "a quoted question mark"

@@ -45,7 +45,7 @@ def some_file(chance):
             pairs = [f"{at} {cell}" for at, cell in enumerate(cells) if chance.random() < 0.8]
             body += "{" + gap.join(pairs) + "}\n"
         else:
-            body += gap.join(cells) + end + "\n"
+            body += gap.join(cells) + (",{0.5}" if chance.random() < odd else end) + "\n"
     data = bytearray(f"{header}@data\n{body}".encode())
     for _ in range(chance.choice([0, 1, 1, 2])):
         at = chance.randrange(
@@ -61,7 +61,8 @@ def outcome(path):
     except mb.DataError as error:
         return error.line, error.cause
     values = values_of(stream)
-    return stream.schema.columns, np.where(np.isnan(values), np.nan, values).tobytes()
+    weights = [c.weights.tolist() for c in stream.chunks() if c.weights is not None]
+    return stream.schema.columns, np.where(np.isnan(values), np.nan, values).tobytes(), weights
 
 
 def passes(path):
