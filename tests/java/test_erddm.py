@@ -68,6 +68,12 @@ def test_a_rise_in_fractional_or_wider_input_is_found(before, after):
     assert 3000 < alarm < 3200
 
 
+def test_a_value_that_widens_the_scale_is_no_drift():
+    values = np.full(4000, 0.2)
+    values[3000] = -5
+    assert not mb.detect("ERDDM", values).drifts
+
+
 def test_a_fall_is_no_drift_and_hides_no_later_rise():
     (alarm,) = mb.detect("ERDDM", errors([0.6, 0.1, 0.5], [20_000, 2000, 500])).drifts
     assert 22_000 < alarm < 22_100

@@ -81,6 +81,9 @@ public class ERDDM extends AbstractChangeDetector {
         if (!(Math.abs(error) <= LARGEST_INPUT)) {
             return; // One NaN would blind the totals for good.
         }
+        if (rates.widenFor(error)) {
+            calibrationDue = 0;
+        }
         rates.add(error);
         if (++age < minNumInstancesOption.getValue()) {
             return;

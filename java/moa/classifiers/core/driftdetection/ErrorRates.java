@@ -26,12 +26,18 @@ final class ErrorRates implements Serializable {
         stored = new StoredPredictions(Math.max(storedRows, 3 * WINDOW));
     }
 
-    void add(double input) {
-        if (input < low || input > high) {
-            low = Math.min(low, input);
-            high = Math.max(high, input);
-            perUnit = 1 / (high - low);
+    /** Widens the scale to hold this input, and tells whether it had to. */
+    boolean widenFor(double input) {
+        if (input >= low && input <= high) {
+            return false;
         }
+        low = Math.min(low, input);
+        high = Math.max(high, input);
+        perUnit = 1 / (high - low);
+        return true;
+    }
+
+    void add(double input) {
         stored.add(input);
         sum += input;
         rows++;
