@@ -77,11 +77,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from moabridge.eeg.events import check_alarm_rule
     from moabridge.oversampling import parse_oversampler
-    from moabridge.streams.sources import format_of
+    from moabridge.streams.sources import writer_for
 
-    kind = format_of(args.output or "")
-    if args.output and kind not in (".arff", ".csv", ".parquet"):
-        raise CommandError(f"{args.output}: the name must end in .arff, .csv or .parquet")
+    write = writer_for(args.output) if args.output else None
     _check(args)
     check_alarm_rule(**_given(args, _ALARMS))
     oversampler = parse_oversampler(args.oversampler or "none")
@@ -91,8 +89,8 @@ def run(args: argparse.Namespace) -> None:
         print(f"moabridge: note: {note}", file=sys.stderr)
     stream = oversampler.transform(windows) if oversampler else windows
     print(_summary(windows))
-    if args.output:
-        getattr(stream, f"to_{kind[1:]}")(args.output)
+    if write:
+        write(stream, args.output)
     if args.learner:
         result = mb.evaluate_prequential(stream, args.learner, **_given(args, _EVALUATION))
         scores = mb.eeg.score_events(result, **_given(args, _ALARMS))

@@ -53,12 +53,12 @@ def run(args: argparse.Namespace) -> None:
         keep_predictions=False,
     )
     print(_as_json(result) if args.json else result)
+    if args.export:
+        result.export(args.export)
     if args.curve:
         write_text(args.curve, result.curve_text + "\n")
     if args.plot:
         result.plot(args.plot)
-    if args.export:
-        result.export(args.export)
 
 
 def _as_json(result: "Result") -> str:

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -29,12 +30,14 @@ _INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    args = _parser(next((word for word in arguments if word in COMMANDS), None)).parse_args(
-        arguments
-    )
+    subcommand = next((word for word in arguments if word in COMMANDS), None)
+    args = _parser(subcommand).parse_args(arguments)
     try:
         _configure(args)
-        status = args.run(args)
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", UserWarning)
+            warnings.showwarning = _print_warning
+            status = args.run(args)
         sys.stdout.flush()
     except KeyboardInterrupt:
         print("moabridge: interrupted", file=sys.stderr)
@@ -49,6 +52,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             print(getattr(error, "trace", ""), file=sys.stderr)
         return 1
     return status or 0
+
+
+def _print_warning(message: Warning | str, *place: object, **more: object) -> None:
+    print(f"moabridge: {message}", file=sys.stderr)
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:

@@ -35,6 +35,7 @@ def replay_command(protocol: Protocol, stream: Stream) -> str:
 def export(
     folder: Path, protocol: Protocol, stream: Stream, curve_text: str, provenance: Provenance
 ) -> str:
+    _require_free(folder)
     if stream.command is not None and stream.rows is not None:
         command = protocol.command(stream.command, stream.rows)
     else:
@@ -51,6 +52,16 @@ def export(
     write_text(folder / "curve.csv", curve_text + "\n")
     write_text(folder / "README.txt", _instructions(command, plugins, provenance))
     return command
+
+
+def _require_free(folder: Path) -> None:
+    """An earlier export may be replaced; files of the same names from elsewhere may not."""
+    record = folder / "run.json"
+    if record.is_file() and b'"moabridge":' in record.read_bytes():
+        return
+    for name in DATA_FILE, "run.json", "command.txt", "curve.csv", "README.txt":
+        if (folder / name).exists():
+            raise DataError("would be overwritten; export to another folder", folder / name)
 
 
 def _write_data(stream: Stream, path: Path) -> None:

@@ -45,6 +45,13 @@ def format_of(path: StrPath) -> str:
     return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
 
 
+def writer_for(path: StrPath) -> Callable[[Stream, File], None]:
+    writers = {".arff": Stream.to_arff, ".csv": Stream.to_csv, ".parquet": Stream.to_parquet}
+    if format_of(path) not in writers:
+        raise CommandError(f"{path}: the name must end in .arff, .csv or .parquet")
+    return writers[format_of(path)]
+
+
 def _reader_for(path: str) -> tuple[str, Callable[..., Stream], File]:
     ending = format_of(path)
     if ending in _OTHER_FORMATS:

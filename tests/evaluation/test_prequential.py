@@ -76,6 +76,15 @@ def test_an_oversampled_run_replays_with_our_jar(options, rare, tmp_path, do_tas
     assert (tmp_path / "moabridge.jar").is_file()
 
 
+def test_an_export_replaces_only_an_earlier_export(fed, tmp_path):
+    result = mb.evaluate_prequential(fed)
+    assert result.export(tmp_path / "new") == result.export(tmp_path / "new")
+    (tmp_path / "README.txt").write_text("mine")
+    with pytest.raises(mb.DataError, match=r"README\.txt: would be overwritten"):
+        result.export(tmp_path)
+    assert (tmp_path / "README.txt").read_text() == "mine"
+
+
 def test_a_target_in_the_middle_sparse_rows_and_regression_replay(tmp_path):
     chance = np.random.default_rng(2)
     x = sparse.random_array((400, 30), density=0.2, rng=chance, format="csr")
