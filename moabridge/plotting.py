@@ -23,7 +23,7 @@ class _NotebookFigure(Figure):
 
 def new_figure(rows: int = 1, **figure_options: Any) -> tuple[Figure, list[Axes]]:
     """A figure with `rows` plots above each other, which share their x axis."""
-    defaults = {"figsize": (9, 1.2 + 2.6 * rows), "layout": "constrained"}
+    defaults: dict[str, Any] = {"figsize": (9, 1.2 + 2.6 * rows), "layout": "constrained"}
     figure = _NotebookFigure(**(defaults | figure_options))
     axes = list(figure.subplots(rows, sharex=True, squeeze=False)[:, 0])
     for plot in axes:

@@ -62,12 +62,12 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _as_json(result: "Result") -> str:
-    def defined(metrics: dict[str, float] | None) -> dict[str, float | None] | None:
-        return metrics and {name: None if math.isnan(v) else v for name, v in metrics.items()}
+    def defined(metrics: dict[str, float]) -> dict[str, float | None]:
+        return {name: None if math.isnan(v) else v for name, v in metrics.items()}
 
     facts = {
         "metrics": defined(result.metrics),
-        "paper_metrics": defined(result.paper_metrics),
+        "paper_metrics": result.paper_metrics and defined(result.paper_metrics),
         "positive": result.positive,
         "drifts": result.drifts,
         "command": result.command,

@@ -52,7 +52,7 @@ class ClassTally:
         actual, predicted, weights = self._table()
         total = weights.sum()
         accuracy = _ratio(weights[actual == predicted].sum(), total)
-        chance = _ratio(self._totals(actual) @ self._totals(predicted), total**2)
+        chance = _ratio(float(self._totals(actual) @ self._totals(predicted)), total**2)
         is_positive, called_positive = np.isin(actual, positive), np.isin(predicted, positive)
         tn, fp, fn, tp = np.bincount(2 * is_positive + called_positive, weights, minlength=4)
         sensitivity, specificity = _ratio(tp, tp + fn), _ratio(tn, tn + fp)

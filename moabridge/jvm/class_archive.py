@@ -64,7 +64,7 @@ def _build_in_background() -> None:
 def build() -> None:
     archive = _archive()
     draft = archive.with_suffix(f".{os.getpid()}.tmp")
-    command = [_DEFAULT.java, "-Xshare:dump", "-cp", os.pathsep.join(map(str, _class_path()))]
+    command = [str(_DEFAULT.java), "-Xshare:dump", "-cp", os.pathsep.join(map(str, _class_path()))]
     # As the agents and JPype will have it, or Java sets part of the archive aside.
     command += ["--add-modules=java.instrument", "--enable-native-access=ALL-UNNAMED"]
     command += [f"-XX:SharedClassListFile={archive.with_suffix('.classes')}"]

@@ -114,7 +114,7 @@ def _check(files: list[Path], command: str, run: int | None, progress: bool) -> 
     def with_options(options: str) -> Table:
         return _rerun(f"{command} {options}", of_predictions, progress)[0]
 
-    reason = found.first and likely_reason(found, table, ours, command, with_options)
+    reason = likely_reason(found, table, ours, command, with_options)
     return Crosscheck(file, command, found.cells, tuple(found.skipped), found.first, reason, notes)
 
 

@@ -17,10 +17,10 @@ _EVALUATORS = {
 
 def likely_reason(
     found: Comparison, saved: Table, ours: Table, command: str, rerun: Callable[[str], Table]
-) -> str:
+) -> str | None:
     """`rerun` runs the command with more options."""
-    first = found.first
-    assert first is not None
+    if (first := found.first) is None:
+        return None
     version = f"another MOA version (this is {provenance().moa}; --moa-jar picks another)"
     if first.saved is None or (first.ours is None and first.row > len(ours.rows)):
         if saved.is_text:

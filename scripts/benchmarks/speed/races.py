@@ -173,7 +173,7 @@ def shapes(folder: Path, data: Path) -> Iterator[Race]:
         }
         return mb.Stream.from_frame(pd.DataFrame(columns))
 
-    streams = {
+    streams: dict[str, Callable[[], mb.Stream]] = {
         "1,000 columns": lambda: labelled(chance.normal(size=(5000, 1000)), 5000),
         "all nominal": partial(nominal, ["red", "green", "blue"]),
         "quoted labels": partial(nominal, ["dark red", "green, pale", "50% blue"]),
