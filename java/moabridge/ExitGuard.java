@@ -34,8 +34,9 @@ public final class ExitGuard implements ClassFileTransformer {
     @Override
     public byte[] transform(ClassLoader loader, String name, Class<?> redefined,
             ProtectionDomain domain, byte[] bytes) {
+        // JPype's own loader, used when the class path is not ASCII, gives no name.
         // String's search is compiled early, so it costs start-up less than walking every pool.
-        if (loader == null || name == null || name.startsWith("org/jpype/")
+        if (loader == null || (name != null && name.startsWith("org/jpype/"))
                 || !new String(bytes, StandardCharsets.ISO_8859_1).contains("\0\4exit")) {
             return null;
         }

@@ -27,6 +27,8 @@ def flags(chosen: settings.Settings) -> list[str]:
     """The flags that use the archive, or that prepare its making."""
     if chosen.class_path() != _DEFAULT.class_path() or chosen.java_home != _DEFAULT.java_home:
         return []
+    if not str(_class_path()).isascii():
+        return []  # JPype then loads classes itself, and turns sharing off.
     archive = _archive()
     if archive.is_file():
         return [f"-XX:SharedArchiveFile={archive}"]

@@ -53,9 +53,13 @@ def test_an_extension_jar(tmp_path, python):
         stream = mb.Stream.from_arrays([[1], [2], [3], [4]], [0, 1, 1, 1])
         result = mb.evaluate_prequential(stream, "org.example.AlwaysSecond", detector="ERDDM")
         print(result.metrics["accuracy"], *result.provenance.jvm_flags[-2:])
+        try:  # The jar's name is not ASCII, so another class loader is at work.
+            mb.generate("generators.multilabel.MetaMultilabelGenerator -c 2 -z 3", 1)
+        except mb.MoaError as error:
+            print("System.exit" in str(error))
     """
     done = python(script)
-    assert done.stdout == "0.75 -Xmx200m -Xss2m\n", done.stderr
+    assert done.stdout == "0.75 -Xmx200m -Xss2m\nTrue\n", done.stderr
 
 
 def test_an_older_moa(python):
