@@ -1,6 +1,8 @@
 """The moabridge command. A subcommand's module loads only when it is used."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -29,7 +31,11 @@ _INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:  # The process is ours.
+        arguments = sys.argv[1:]
+        # NumPy would start a thread for each core, which spins while Java needs the cores.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        atexit.register(gc.freeze)  # Spares the exit a search for garbage.
     subcommand = next((word for word in arguments if word in COMMANDS), None)
     args = _parser(subcommand).parse_args(arguments)
     try:

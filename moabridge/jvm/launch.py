@@ -31,6 +31,8 @@ def launch(chosen: settings.Settings) -> None:
         _try_flags(chosen)
     # An orderly shutdown waits for threads that MOA leaves running, and there is nothing to save.
     jpype.config.onexit = False
+    collecting = gc.isenabled()
+    gc.disable()  # Until the collectors are uncoupled, one of Python's would set off Java's.
     try:
         with _utf8_file_names():
             jpype.startJVM(
@@ -41,10 +43,13 @@ def launch(chosen: settings.Settings) -> None:
                 convertStrings=True,
                 interrupt=False,
             )
+        _uncouple_collectors()
     except (OSError, RuntimeError) as error:
         raise MoaError(f"Java at {chosen.java_home} did not start: {error}") from None
+    finally:
+        if collecting:
+            gc.enable()
     settings.freeze()
-    _uncouple_collectors()
 
 
 def _try_flags(chosen: settings.Settings) -> None:

@@ -109,8 +109,11 @@ def capymoa_evaluation(source: str | int, learner: str) -> Work:
 
     def run() -> float:
         rows = stream.NumpyStream(*data) if data else stream.ARFFStream(source)
-        model = getattr(classifier, learner.rpartition(".")[2])(schema=rows.get_schema())
-        return float(evaluation.prequential_evaluation(rows, model).accuracy()) / 100
+        moas_defaults = {"confidence": 1e-7} if "Tree" in learner else {}
+        model = getattr(classifier, learner.rpartition(".")[2])(rows.get_schema(), **moas_defaults)
+        # Its default window of 1,000 rows is several times slower on a long stream.
+        result = evaluation.prequential_evaluation(rows, model, window_size=100_000)
+        return float(result.accuracy()) / 100
 
     return run
 
