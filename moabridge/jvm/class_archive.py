@@ -50,7 +50,8 @@ def _class_path() -> list[Path]:
 
 def _archive() -> Path:
     """Java refuses an archive once any jar has changed or moved, so the name follows them."""
-    stamps = [(file, file.stat().st_mtime_ns) for file in [_DEFAULT.java_home / "release", *_class_path()]]
+    files = [_DEFAULT.java_home / "release", *_class_path()]
+    stamps = [(file, file.stat().st_mtime_ns) for file in files]
     return _FOLDER / f"java-{zlib.crc32(repr(stamps).encode()):08x}.jsa"
 
 
