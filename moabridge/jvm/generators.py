@@ -1,6 +1,7 @@
 """MOA's own streams, read from Python."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from moabridge.errors import CommandError, DataError
 from moabridge.jvm import options, transfer
@@ -18,25 +19,23 @@ _SEED_STEP = 1009
 
 
 def schema_of(command: str) -> Schema:
-    with java_errors(), StaticState(command).in_place():
-        name = command.split()[0].rpartition(".")[2]
-        if (header := _prepared(command).getHeader()) is None:
+    name = command.split()[0].rpartition(".")[2]
+    with _opened(command, StaticState(command)) as stream, java_errors():
+        if (header := stream.getHeader()) is None:
             raise CommandError(f"{name} has no rows of its own; a filter goes in FilteredStream.")
         return transfer.schema_of(header, name)
 
 
 def chunks(command: str, rows: int, width: int) -> Iterator[Chunk]:
-    state = StaticState(command)
-    with java_errors(), state.in_place():
-        stream = _prepared(command)
-    step = max(1, _CHUNK_VALUES // width)
-    for start in range(0, rows, step):
-        wanted = min(step, rows - start)
-        with java_errors(), state.in_place():
-            chunk = transfer.read_chunk(stream, wanted, width)
-        if len(chunk) < wanted:
-            raise ended_early(command, start + len(chunk), rows)
-        yield chunk
+    state, step = StaticState(command), max(1, _CHUNK_VALUES // width)
+    with _opened(command, state) as stream:
+        for start in range(0, rows, step):
+            wanted = min(step, rows - start)
+            with java_errors(), state.in_place():
+                chunk = transfer.read_chunk(stream, wanted, width)
+            if len(chunk) < wanted:
+                raise ended_early(command, start + len(chunk), rows)
+            yield chunk
 
 
 def ended_early(command: str, given: int, rows: int) -> DataError:
@@ -53,11 +52,19 @@ def reseeded(command: str, repeat: int) -> str:
         return f"{command.split()[0]} {stream.getOptions().getAsCLIString()}".strip()
 
 
-def _prepared(command: str) -> Java:
-    stream = options.create(command, _STREAM)
-    inspect(stream).require_readable_arff()
-    if hasattr(stream, "doTask"):
-        stream = stream.doTask()
-    if hasattr(stream, "prepareForUse"):
-        stream.prepareForUse()
-    return stream
+@contextmanager
+def _opened(command: str, state: StaticState) -> Iterator[Java]:
+    with java_errors(), state.in_place():
+        stream = options.create(command, _STREAM)
+        found = inspect(stream)
+        found.require_readable_arff()
+        if hasattr(stream, "doTask"):
+            stream = stream.doTask()
+        if hasattr(stream, "prepareForUse"):
+            stream.prepareForUse()
+    try:
+        yield stream
+    finally:
+        if found.holders:
+            with java_errors():
+                found.release()

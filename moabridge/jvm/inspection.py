@@ -1,6 +1,7 @@
 """What a parsed task or stream will read, write and start, found before it runs."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,7 +24,8 @@ _MODEL_CLASSES = (
 class Inspection:
     arff_files: list[Path] = field(default_factory=list)
     output_options: list[Java] = field(default_factory=list)
-    threaded_parts: list[Java] = field(default_factory=list)
+    holders: list[Java] = field(default_factory=list)
+    """The parts that start a thread pool or open a file."""
     limits_memory: bool = False
 
     def require_readable_arff(self) -> None:
@@ -31,6 +33,25 @@ class Inspection:
             from moabridge.streams.arff.moa_check import require_moa_reads
 
             require_moa_reads(path)
+
+    def release(self) -> None:
+        """MOA never stops an ensemble's pool, nor closes a file that it did not read to the end."""
+        for holder in self.holders:
+            for pool in _held(holder, "java.util.concurrent.ExecutorService"):
+                pool.shutdownNow()
+            for reader in _held(holder, "java.io.Reader"):
+                reader.close()
+
+
+def _held(holder: Java, type_name: str) -> Iterator[Java]:
+    owner, wanted = holder.getClass(), java_class(type_name).class_
+    while owner is not None:
+        for member in owner.getDeclaredFields():
+            if wanted.isAssignableFrom(member.getType()):
+                member.setAccessible(True)
+                if (value := member.get(holder)) is not None:
+                    yield value
+        owner = owner.getSuperclass()
 
 
 def inspect(instance: Java) -> Inspection:
@@ -43,7 +64,7 @@ def inspect(instance: Java) -> Inspection:
             if isinstance(saved := option.getPreMaterializedObject(), java_class("java.io.File")):
                 option.setCurrentObject(_load_model(Path(saved.getPath()), option))
         elif "jobs" in option.getName().lower():
-            found.threaded_parts.append(owner)
+            found.holders.append(owner)
         elif option.getName() in ("maxByteSize", "maxMemory") and not _is_default(option):
             found.limits_memory = True
     return found
@@ -63,6 +84,7 @@ def _note_file(found: Inspection, owner: Java, option: Java) -> None:
         if not Path(name).is_file():
             raise DataError("no such file", name)
         found.arff_files.append(Path(name))
+        found.holders.append(owner)
 
 
 def _load_model(path: Path, option: Java) -> Java:

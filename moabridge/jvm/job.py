@@ -42,7 +42,7 @@ class Job:
 
 @contextmanager
 def running(task: Java, found: Inspection) -> Iterator[Job]:
-    """Start `task`; on leaving, cancel it if need be and stop its thread pools."""
+    """Start `task`; on leaving, cancel it if need be and release what it holds."""
     if found.limits_memory:
         # MOA's size agent counts a string only if an equal one lives elsewhere, so the garbage of
         # earlier runs would move the size, and with it the rows at which a tree hits its limit.
@@ -55,18 +55,4 @@ def running(task: Java, found: Inspection) -> Iterator[Job]:
     finally:
         job.java.cancel()
         job.finished(_CANCEL_MILLIS)
-        for part in found.threaded_parts:
-            _stop_thread_pools(part)
-
-
-def _stop_thread_pools(part: Java) -> None:
-    """Ensembles with a number of jobs start a pool that they never stop."""
-    pool_type = java_class("java.util.concurrent.ExecutorService").class_
-    owner = part.getClass()
-    while owner is not None:
-        for field in owner.getDeclaredFields():
-            if pool_type.isAssignableFrom(field.getType()):
-                field.setAccessible(True)
-                if (pool := field.get(part)) is not None:
-                    pool.shutdownNow()
-        owner = owner.getSuperclass()
+        found.release()

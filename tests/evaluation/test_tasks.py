@@ -20,7 +20,7 @@ PARITY = [
     "EvaluatePrequential -l (trees.HoeffdingTree -m 20000 -e 500 -g 20 -t 0.4) -i 6000 -f 1000",
     f"EvaluatePrequential -l trees.HoeffdingAdaptiveTree {DRIFT}",
     f"EvaluatePrequential -l trees.EFDT -e (WindowClassificationPerformanceEvaluator -o -p) {SEA}",
-    f"EvaluatePrequential -l (meta.AdaptiveRandomForest -s 3 -j 2) {SEA}",
+    f"EvaluatePrequential -l (meta.AdaptiveRandomForest -s 3) {SEA}",
     f"EvaluatePrequential -l (meta.StreamingRandomPatches -s 3) {DRIFT}",
     f"EvaluatePrequential -l (meta.LeveragingBag -s 3) {DRIFT}",
     f"EvaluatePrequential -l (meta.OzaBoost -s 3) -e EWMAClassificationPerformanceEvaluator {SEA}",
