@@ -50,11 +50,12 @@ def ours_task(line: str) -> Work:
     return lambda: accuracy_in(mb.run_task(line).text)
 
 
-def ours_arrays(rows: int) -> Work:
+def ours_arrays(rows: int, every: int | None = None) -> Work:
     import moabridge as mb
 
     x, y = arrays(rows)
-    return lambda: mb.evaluate_prequential(mb.Stream.from_arrays(x, y)).metrics["accuracy"]
+    evaluate = mb.evaluate_prequential
+    return lambda: evaluate(mb.Stream.from_arrays(x, y), every=every).metrics["accuracy"]
 
 
 def ours_ewmcd(rows: int) -> Work:

@@ -72,8 +72,9 @@ def arff(folder: Path, data: Path) -> Iterator[Race]:
 def arrays(folder: Path, data: Path) -> Iterator[Race]:
     path = written(folder / "arrays.arff", lambda: mb.Stream.from_arrays(*jobs.arrays(160_000)))
     ours = warm("evaluate_prequential", "ours_arrays", 160_000)
+    same_curve = warm("the same, every=100_000", "ours_arrays", 160_000, 100_000)
     capymoa = warm("CapyMOA", "capymoa_evaluation", 160_000, BAYES)
-    yield "160k x 35 array, naive Bayes", [capymoa, ours, warm_moa(task(path))]
+    yield "160k x 35 array, naive Bayes", [capymoa, ours, same_curve, warm_moa(task(path))]
     ewmcd = warm("EWMCD-B alone", "ours_ewmcd", 160_000, same_figure=False)
     yield "EWMCD-B on that array", [ours, ewmcd]
 
@@ -145,11 +146,13 @@ def export(folder: Path, data: Path) -> Iterator[Race]:
 
 
 def learners(folder: Path, data: Path) -> Iterator[Race]:
-    for learner, rows in ("meta.AdaptiveRandomForest -s 10", 50_000), ("lazy.kNN", 20_000):
+    for learner, rows in ("meta.AdaptiveRandomForest -s 10", 30_000), ("lazy.kNN", 15_000):
         path = agrawal(folder, rows)
         line = task(path, learner)
         ours = warm("evaluate_prequential", "ours_file", path, learner)
-        yield f"{learner}, warm", [warm_moa(line), ours, warm("run_task", "ours_task", line)]
+        same_curve = warm("the same, every=100_000", "ours_file", path, learner, 100_000)
+        by_line = warm("run_task", "ours_task", line)
+        yield f"{learner}, warm", [warm_moa(line), by_line, ours, same_curve]
 
 
 def start(folder: Path, data: Path) -> Iterator[Race]:
