@@ -1,23 +1,13 @@
 """What a parsed task or stream will read, write and start, found before it runs."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import jpype
-
 from moabridge.errors import CommandError, DataError
-from moabridge.jvm import catalog, options, settings
+from moabridge.jvm import options
 from moabridge.jvm.runtime import Java, class_name, java_class
-
-# The classes that MOA's models are made of. Any other could run code while it loads.
-_MODEL_CLASSES = (
-    r"(?:moa|com\.yahoo\.labs\.samoa|com\.github\.javacliparser|weka|meka|Jama)\.[\w.$]+"
-    r"|(?:org\.apache\.commons\.math3|no\.uib\.cipr\.matrix|com\.google\.common\.collect)\.[\w.$]+"
-    r"|java\.(?:lang|math|util|util\.concurrent(?:\.atomic|\.locks)?)\.[\w$]+|java\.io\.File"
-    r"|boolean|int|long|float|double"
-)
+from moabridge.jvm.saved_models import load_model
 
 
 @dataclass
@@ -62,7 +52,7 @@ def inspect(instance: Java) -> Inspection:
             _note_file(found, owner, option)
         elif hasattr(option, "getPreMaterializedObject"):
             if isinstance(saved := option.getPreMaterializedObject(), java_class("java.io.File")):
-                option.setCurrentObject(_load_model(Path(saved.getPath()), option))
+                option.setCurrentObject(load_model(Path(saved.getPath()), option))
         elif "jobs" in option.getName().lower():
             found.holders.append(owner)
         elif option.getName() in ("maxByteSize", "maxMemory") and not _is_default(option):
@@ -85,24 +75,3 @@ def _note_file(found: Inspection, owner: Java, option: Java) -> None:
             raise DataError("no such file", name)
         found.arff_files.append(Path(name))
         found.holders.append(owner)
-
-
-def _load_model(path: Path, option: Java) -> Java:
-    if not path.is_file():
-        raise DataError("no such file", path)
-    extensions = [name for jar in settings.current().jars for name in catalog.class_names_in(jar)]
-    allowed = "|".join(
-        [_MODEL_CLASSES, *(rf"{re.escape(name)}(?:\$[\w$]+)?" for name in extensions)]
-    )
-    model_input = java_class("moabridge.ModelInput")
-    try:
-        with java_class("java.io.FileInputStream")(str(path)) as file:
-            unzipped = java_class("java.util.zip.GZIPInputStream")(file)
-            model = model_input(unzipped, allowed).readObject()
-    except jpype.JException as error:
-        refused = model_input.REFUSED in str(error)
-        problem = "not loaded" if refused else "not a model that this MOA can load"
-        raise DataError(f"{problem}: {error.getMessage() or error}", path) from None
-    if not option.getRequiredType().isInstance(model):
-        raise DataError(f"holds no {option.getRequiredType().getSimpleName()}", path)
-    return model
