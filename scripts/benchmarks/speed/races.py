@@ -14,8 +14,7 @@ from scipy import sparse
 
 import moabridge as mb
 from moabridge.task_line import quote
-from scripts.benchmarks import grid
-from scripts.benchmarks.speed import jobs
+from scripts.benchmarks.speed import grid, jobs
 from scripts.benchmarks.speed.contenders import (
     Contender,
     cli,
