@@ -98,11 +98,15 @@ def cli(subcommand: str, *arguments: object) -> Contender:
 _CHOSEN = settings.Settings()
 
 
-def do_task(line: str) -> Contender:
+def do_task_command() -> list[str]:
     """On the `java` of the PATH, which unlike the bundled one has a class archive."""
-    command = _CHOSEN.java_command("moa.DoTask", line, "-S")
-    command[0] = shutil.which("java") or command[0]
-    return cold("moa.DoTask", [*command], jobs.accuracy_in if "Evaluate" in line else None)
+    bundled, *arguments = _CHOSEN.java_command("moa.DoTask")
+    return [shutil.which("java") or bundled, *arguments]
+
+
+def do_task(line: str) -> Contender:
+    figure = jobs.accuracy_in if "Evaluate" in line else None
+    return cold("moa.DoTask", [*do_task_command(), line, "-S"], figure)
 
 
 def warm_moa(line: str) -> Contender:

@@ -81,13 +81,13 @@ def arrays(folder: Path, data: Path) -> Iterator[Race]:
 def grids(folder: Path, data: Path) -> Iterator[Race]:
     latest: list[Path] = []
 
-    def ours(way: Callable[[Path, int, int], tuple[float, float]]) -> tuple[float, float]:
+    def ours(way: Callable[[Path, int, int], float]) -> tuple[float, float]:
         latest.append(Path(tempfile.mkdtemp(dir=folder), "grid"))
-        return way(latest[-1], 100_000, 2)[0], 0
+        return way(latest[-1], 100_000, 2), 0
 
     def xargs() -> tuple[float, float]:
         """It runs the lines of our latest grid, and checks each curve against ours."""
-        return grid.by_xargs(mb.open_results(latest[-1]), 2)[0], 0
+        return grid.by_xargs(mb.open_results(latest[-1]), 2), 0
 
     ours(grid.by_api)
     ways = {"Experiment.run": grid.by_api, "moabridge compare": grid.by_cli}
