@@ -7,19 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-CLASS_METRICS = (
-    "rows",
-    "accuracy",
-    "kappa",
-    "sensitivity",
-    "specificity",
-    "precision",
-    "f1",
-    "mcc",
-    "gmean",
-    "fpr",
-    "fnr",
-)
 
 
 class ClassTally:
