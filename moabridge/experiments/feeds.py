@@ -10,7 +10,7 @@ from typing import Any
 from moabridge.errors import DataError
 from moabridge.experiments import fingerprints
 from moabridge.experiments.spool import read_spool, write_spool
-from moabridge.jvm.task_files import check_task
+from moabridge.jvm.tasks import validate
 from moabridge.oversampling.base import Oversampler
 from moabridge.streams.generators import generate
 from moabridge.streams.stream import Stream
@@ -126,6 +126,6 @@ def _identify(stream: Stream, scratch: Path) -> tuple[str, dict[str, str], Path 
     if not is_generated(stream):
         spool = write_spool(stream, scratch)
         return spool.name, {}, spool
-    files = check_task(f"WriteStreamToARFFFile -s {quote(str(stream.command))}").inputs
+    files = validate(f"WriteStreamToARFFFile -s {quote(str(stream.command))}").inputs
     digests = fingerprints.file_digests(files)
     return fingerprints.digest([stream.command, stream.rows, digests]), digests, None

@@ -16,7 +16,7 @@ from moabridge.evaluation.replay import replay_command
 from moabridge.experiments import fingerprints
 from moabridge.experiments.cells import Cell, Plan
 from moabridge.experiments.feeds import feeds_of, is_generated, oversampled, seeded
-from moabridge.jvm.task_files import check_task
+from moabridge.jvm.tasks import validate
 from moabridge.oversampling.base import Oversampler
 from moabridge.streams.stream import Stream
 
@@ -69,7 +69,7 @@ class Grid:
         }
 
     def _check(self) -> None:
-        check_once = cache(check_task)
+        check_once = cache(validate)
         for name, stream in self.streams.items():
             with _blamed_on(f"Stream {name!r}"):
                 for word in _UNREPEATABLE:
@@ -93,7 +93,7 @@ class Grid:
         self, stream: Stream, scratch: Path, versions: dict[str, str]
     ) -> Iterator[tuple[tuple[Any, ...], Cell]]:
         methods = list(product(self.learners, self.detectors))
-        files_of = cache(lambda line: fingerprints.file_digests(check_task(line).inputs))
+        files_of = cache(lambda line: fingerprints.file_digests(validate(line).inputs))
         for repeat, name, rows, feed in feeds_of(stream, self.oversamplers, self.repeats, scratch):
             classes, oversampler = rows.schema.classes, seeded(self.oversamplers[name], repeat)
             facts = {"origin": rows.origin, "oversampler_seed": oversampler and oversampler.seed}

@@ -6,7 +6,7 @@ from pathlib import Path
 from moabridge.errors import CommandError, DataError
 from moabridge.experiments import fingerprints
 from moabridge.experiments.cells import Cell, Plan
-from moabridge.jvm.task_files import check_task
+from moabridge.jvm.tasks import validate
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class TaskGrid:
         files = {}
         for name, line in self.lines.items():
             try:
-                files[name] = check_task(line)
+                files[name] = validate(line)
             except (CommandError, DataError) as error:
                 if self.file is not None:
                     raise DataError(str(error), self.file, self.line_numbers[name]) from None

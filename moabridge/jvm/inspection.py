@@ -12,6 +12,8 @@ from moabridge.jvm.saved_models import load_model
 
 @dataclass
 class Inspection:
+    inputs: list[Path] = field(default_factory=list)
+    outputs: list[Path] = field(default_factory=list)
     arff_files: list[Path] = field(default_factory=list)
     output_options: list[Java] = field(default_factory=list)
     holders: list[Java] = field(default_factory=list)
@@ -52,7 +54,8 @@ def inspect(instance: Java) -> Inspection:
             _note_file(found, owner, option)
         elif hasattr(option, "getPreMaterializedObject"):
             if isinstance(saved := option.getPreMaterializedObject(), java_class("java.io.File")):
-                option.setCurrentObject(load_model(Path(saved.getPath()), option))
+                found.inputs.append(path := Path(saved.getPath()))
+                option.setCurrentObject(load_model(path, option))
         elif "jobs" in option.getName().lower():
             found.holders.append(owner)
         elif option.getName() in ("maxByteSize", "maxMemory") and not _is_default(option):
@@ -65,7 +68,8 @@ def _is_default(option: Java) -> bool:
 
 
 def _note_file(found: Inspection, owner: Java, option: Java) -> None:
-    name = option.getValue()
+    if name := option.getValue():
+        (found.outputs if option.isOutputFile() else found.inputs).append(Path(name))
     if option.isOutputFile():
         found.output_options += [option] if name else []
     elif class_name(owner).endswith("ArffFileStream"):

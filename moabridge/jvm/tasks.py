@@ -6,7 +6,7 @@ from typing import Literal
 
 from moabridge.errors import CommandError, MoaError
 from moabridge.jvm import options
-from moabridge.jvm.inspection import inspect
+from moabridge.jvm.inspection import Inspection, inspect
 from moabridge.jvm.job import running
 from moabridge.jvm.runtime import Java, class_name, java_class, java_errors
 from moabridge.jvm.static_state import StaticState
@@ -44,10 +44,12 @@ def run(command: str, progress: bool, outputs_to: Path | None = None) -> TaskOut
         return output(task, result, job.printed)
 
 
-def validate(command: str) -> None:
-    """Raise what `run` would raise before the task starts."""
-    with java_errors():
-        inspect(parse(command)).require_readable_arff()
+def validate(command: str) -> Inspection:
+    """Raise what `run` would raise before the task starts, and tell which files it uses."""
+    with java_errors(), StaticState(command).in_place():
+        found = inspect(parse(command))
+        found.require_readable_arff()
+        return found
 
 
 def parse(command: str) -> Java:
