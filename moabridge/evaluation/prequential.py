@@ -58,7 +58,7 @@ def evaluate_prequential(
     positive_codes = class_codes(stream.positive if positive is None else positive, classes)
     outcomes = Outcomes(classes, keep_predictions, scores_synthetic=scoring == "paper")
     # A generator is quickest where it is, in Java.
-    in_java = stream.command is not None and stream.rows is not None
+    in_java = stream.is_generated
     command = protocol.command(stream.command, stream.rows) if in_java else protocol.command(None)
     provenance()  # Starts the JVM before the clock.
     started = time.perf_counter()

@@ -36,7 +36,7 @@ def export(
     folder: Path, protocol: Protocol, stream: Stream, curve_text: str, provenance: Provenance
 ) -> str:
     _require_free(folder)
-    if stream.command is not None and stream.rows is not None:
+    if stream.is_generated:
         command = protocol.command(stream.command, stream.rows)
     else:
         data = folder.resolve() / DATA_FILE

@@ -67,10 +67,6 @@ class Feed:
         return bool(cells > 1 and drifting and plain and same_curve and fits)
 
 
-def is_generated(stream: Stream) -> bool:
-    return stream.command is not None and stream.rows is not None
-
-
 def repeated(stream: Stream, repeat: int) -> Stream:
     return stream.reseed(repeat - 1) if stream.reseed and repeat > 1 else stream
 
@@ -123,7 +119,7 @@ def _replayable(stream: Stream) -> Stream:
 
 def _identify(stream: Stream, scratch: Path) -> tuple[str, dict[str, str], Path | None]:
     """The hash of the rows, those of the files that MOA reads for them, and their spool."""
-    if not is_generated(stream):
+    if not stream.is_generated:
         spool = write_spool(stream, scratch)
         return spool.name, {}, spool
     files = validate(f"WriteStreamToARFFFile -s {quote(str(stream.command))}").inputs

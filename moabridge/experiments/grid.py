@@ -15,7 +15,7 @@ from moabridge.evaluation.protocol import Protocol
 from moabridge.evaluation.replay import replay_command
 from moabridge.experiments import fingerprints
 from moabridge.experiments.cells import Cell, Plan
-from moabridge.experiments.feeds import feeds_of, is_generated, oversampled, seeded
+from moabridge.experiments.feeds import feeds_of, oversampled, seeded
 from moabridge.jvm.tasks import validate
 from moabridge.oversampling.base import Oversampler
 from moabridge.streams.stream import Stream
@@ -125,7 +125,7 @@ class Grid:
 
 
 def _command(protocol: Protocol, stream: Stream) -> str:
-    if is_generated(stream):
+    if stream.is_generated:
         return protocol.command(stream.command, stream.rows)
     return replay_command(protocol, stream)
 

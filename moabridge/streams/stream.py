@@ -44,6 +44,11 @@ class Stream:
     rows_estimate: int | None = None
     """Roughly how many rows there are, where `rows` is not known."""
 
+    @property
+    def is_generated(self) -> bool:
+        """Whether MOA can make exactly these rows itself, from `command`."""
+        return self.command is not None and self.rows is not None
+
     def chunks(self) -> Iterator[Chunk]:
         return iter(self.source())
 
